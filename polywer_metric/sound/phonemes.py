@@ -1,0 +1,139 @@
+"""The phonemes, how far apart they are, and how a sound is packed into bytes.
+
+Distances are in points: 1 or 2 is a habit of accent, 4 or 5 a doubtful rendering, 8 or more a plain
+difference that only a long word can carry.
+"""
+
+from itertools import product
+
+CONSONANTS = "p b f v m n t d th dh s z sh zh ch j k g kh gh l r".split()  # noqa: SIM905
+VOWELS = "a e i o u aa ee ii oo uu ə".split()  # noqa: SIM905
+OTHERS = [
+    "h",
+    "w",
+    "y",
+    "ʕ",  # Arabic ain, which Latin spellings leave out or write as a vowel
+    "ɹ",  # an r after a vowel, which many accents drop
+    "-",  # a held vowel, which is how Japanese and Korean write that r
+    "_",  # a short vowel that the script does not write
+    "*",  # a vowel that is written, but not which
+    "I",  # one letter for i and e
+    "O",  # one letter for u and o
+]
+PHONEMES = CONSONANTS + VOWELS + OTHERS
+
+NEVER = 255
+
+# Each phoneme on the left is this far from each on the right. Pairs not listed never match.
+NEAR = [
+    ("p", "b", 6),
+    ("p", "f", 8),
+    ("f", "v", 5),
+    ("b", "v", 7),
+    ("v", "w", 4),
+    ("m", "n", 14),
+    ("t", "d", 9),
+    ("th", "dh", 2),
+    ("th", "t s", 3),
+    ("dh", "d z", 3),
+    ("s", "z", 4),
+    ("s", "sh", 8),
+    ("sh", "ch", 3),
+    ("zh", "j", 1),
+    ("zh", "sh z", 4),
+    ("j", "ch z", 8),
+    ("j", "sh", 10),
+    ("ch", "s", 10),
+    ("k", "g", 7),
+    ("k", "kh", 5),
+    ("g", "gh", 2),
+    ("g", "j", 8),
+    ("kh", "h", 5),
+    ("r -", "ɹ", 0),
+    ("-", "a e i o u aa ee ii oo uu ə y w", 0),
+    ("y", "i ii", 1),
+    ("y", "e ee", 4),
+    ("w", "u uu", 1),
+    ("w", "o oo", 3),
+    ("ʕ", "a aa", 3),
+    ("ʕ", "e i o u ə", 5),
+    ("a", "aa ə", 0),
+    ("e", "ee", 0),
+    ("i", "ii", 0),
+    ("o", "oo", 0),
+    ("u", "uu", 0),
+    ("e", "i", 3),
+    ("e", "ii", 4),
+    ("ee", "i ii", 4),
+    ("o oo", "u uu", 3),
+    ("a aa", "e", 5),
+    ("a aa", "o", 5),
+    ("a aa", "ee oo", 7),
+    ("ə", "aa e", 2),
+    ("ə", "o u", 3),
+    ("ə", "i", 4),
+    ("ə", "ee ii oo uu", 7),
+    ("a", "i u", 8),
+    ("e", "o u", 8),
+    ("i", "u", 8),
+    ("_", "a e i o u ə *", 0),
+    ("_", "aa", 3),
+    ("_", "ee ii oo uu", 5),
+    ("*", "a aa e ə", 0),
+    ("*", "i o u", 1),
+    ("*", "ee ii oo uu", 4),
+    ("I", "i ii e ee", 0),
+    ("O", "u uu o oo", 0),
+    ("I O", "ə", 3),
+    ("I O", "_ * -", 4),
+    ("I", "a", 7),
+    ("O", "a", 8),
+]
+
+# What it costs to leave a sound out, unless its rule says otherwise. Consonants cannot be left out.
+OMISSION = dict.fromkeys([*VOWELS, "I", "O"], 7) | {
+    "h": 9,
+    "w": 10,
+    "y": 8,
+    "ʕ": 5,
+    "ɹ": 9,
+    "-": 0,
+    "_": 0,
+    "*": 6,
+}
+
+# A reading in parentheses is the less likely one: it has a number of its own, and costs this much more.
+READINGS = PHONEMES + [f"({phoneme})" for phoneme in PHONEMES]
+UNLIKELY = 3
+
+# A sound is four bytes: two readings, the cost of leaving it out, and its script with a flag.
+FIRST, SECOND, OMIT, ORIGIN = range(4)
+SOUND_BYTES = 4
+STARTS_WORD = 0x80
+
+
+def reading_distances() -> list[list[int]]:
+    """The distance between each two of `READINGS`."""
+    near = {(phoneme, phoneme): 0 for phoneme in PHONEMES}
+    for left, right, points in NEAR:
+        for one, other in product(left.split(), right.split()):
+            near[one, other] = near[other, one] = points
+    readings = [(reading.strip("()"), UNLIKELY * reading.startswith("(")) for reading in READINGS]
+    return [
+        [min(NEVER, near.get((one, other), NEVER) + doubt + other_doubt) for other, other_doubt in readings]
+        for one, doubt in readings
+    ]
+
+
+def encode(sounds: str, script: int) -> bytes:
+    """Pack sounds as the rules write them: `k`, either of `s|z`, a less likely `g|(j)`, an optional `t?2`.
+
+    The number after `?` is the cost of leaving the sound out; a bare `?` makes that free.
+    """
+    codes = bytearray()
+    for sound in sounds.split():
+        choices, optional, points = sound.partition("?")
+        first, _, second = choices.partition("|")
+        omission = int(points or 0) if optional else OMISSION.get(first.strip("()"), NEVER)
+        codes += bytes([READINGS.index(first), READINGS.index(second or first), omission, script])
+    return bytes(codes)
