@@ -1,0 +1,36 @@
+"""How much a file may ask of us. docs/files.md states each of these."""
+
+MAX_LINE = 16_000_000  # characters in a line or a cell
+MAX_JSON_VALUE = 64_000_000  # characters in a record, or in an object that holds the whole table
+MAX_NESTING = 32
+MAX_COLUMNS = 2_000
+MAX_WORKBOOK = 1_000_000_000  # unpacked bytes
+MAX_CAPPED_TEXT = 256_000_000  # bytes or characters, when the caller also caps the rows
+HEADER_ROWS = 50  # how far down the header is looked for
+BATCH_TEXT = 32_000_000  # a batch of very long rows ends early, at about this many characters
+
+
+def check_expansion(name: str, packed: int, unpacked: int) -> None:
+    """Transcripts compress five to ten times; a bomb, a thousand times and more."""
+    if unpacked > 64_000_000 + 200 * packed:
+        raise ValueError(
+            f"{name} unpacks to over 200 times its size, which is the limit. "
+            "If you trust it, save it uncompressed, as CSV or JSON Lines."
+        )
+
+
+def check_cap(name: str, max_rows: int | None, rows: int = 0, text: int = 0) -> None:
+    if max_rows is not None and rows > max_rows:
+        raise ValueError(f"{name} has more than {max_rows:,} rows, which is the limit here. Use fewer rows.")
+    if max_rows is not None and text > MAX_CAPPED_TEXT:
+        raise ValueError(
+            f"{name} holds more than {MAX_CAPPED_TEXT // 10**6} MB of text, which is the limit here. "
+            "Use fewer rows or columns."
+        )
+
+
+def check_width(where: str, columns: int) -> None:
+    if columns > MAX_COLUMNS:
+        raise ValueError(
+            f"{where}: more than {MAX_COLUMNS:,} columns, which is the limit. Keep only those to be scored."
+        )
