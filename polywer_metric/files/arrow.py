@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 
 from .limits import BATCH_TEXT, MAX_LINE, check_expansion, check_width
 from .table import Batch, Table, as_cell
-from .text import File, reading
+from .text import File, damaged, reading
 
 
 def open_parquet(file: File) -> Table:
@@ -40,6 +40,8 @@ def _safe_step(file: File, stream: Any, metadata: Any, group: int, columns: list
     unpacked = sum(chunk.total_uncompressed_size for chunk in chunks)
     in_lists = sum(chunk.num_values - rows.num_rows for chunk in chunks)
     check_expansion(file.name, sum(chunk.total_compressed_size for chunk in chunks), unpacked + 8 * in_lists)
+    if unpacked * max(chunk.num_values for chunk in chunks) < 8 * BATCH_TEXT:
+        return max(1, rows.num_rows)
     paths = [chunk.path_in_schema for chunk in chunks]
     peek = pq.ParquetFile(
         stream, metadata=metadata, read_dictionary=paths, buffer_size=1 << 16, pre_buffer=False
@@ -64,7 +66,7 @@ def _longest(array: Any) -> int:
 
 
 def open_arrow(file: File) -> Table:
-    """An Arrow stream, as `save_to_disk` writes them."""
+    """A shard that `save_to_disk` wrote. Arrow does not say what it unpacks to, so never a stranger's."""
     with _parsing(file), file.open() as stream:
         schema = pa.ipc.open_stream(stream).schema
 
@@ -107,13 +109,13 @@ def _from_untyped(dataset: Any) -> Table:
 
 @contextmanager
 def _parsing(file: File) -> Iterator[None]:
-    try:
-        yield
-    except (pa.ArrowException, OSError, UnicodeDecodeError, OverflowError) as error:
-        if getattr(error, "errno", None):
-            with reading(file.name):
+    with reading(file.name):
+        try:
+            yield
+        except (pa.ArrowException, OSError, UnicodeDecodeError, OverflowError) as error:
+            if isinstance(error, PermissionError):
                 raise
-        raise ValueError(f"{file.name} is damaged or cut short ({error}). Copy or save it again.") from error
+            raise damaged(file.name, error) from error
 
 
 def _is_text(kind: Any) -> bool:
@@ -156,6 +158,8 @@ def _to_batch(batch: Any, columns: list[str], labels: dict[str, dict[str, str]])
         column = batch.column(name)
         if _is_text(column.type):
             cells[name] = column.to_numpy(zero_copy_only=False).tolist()
+        elif isinstance(column.type, pa.JsonType):  # how `datasets` stores a column of mixed forms
+            cells[name] = [as_cell(text and json.loads(text)) for text in column.to_pylist()]
         else:
             names = labels.get(name)
             values = [as_cell(value) for value in column.to_pylist()]

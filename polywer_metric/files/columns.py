@@ -43,6 +43,11 @@ def role_of(name: str) -> str | None:
     return _ROLES.get(fold(name), (None, 0))[0]
 
 
+def is_scored(name: str, named: Sequence[str]) -> bool:
+    """Whether a column may be scored: it has a usual name, or the user has named it."""
+    return role_of(name) in TEXT_ROLES or fold(name) in map(fold, named)
+
+
 def listing(names: Sequence[str], most: int = 20) -> str:
     """Names for a message, cut short where they are many or long."""
     shown = ", ".join(repr(name if len(name) <= 60 else name[:57] + "...") for name in names[:most])

@@ -10,13 +10,12 @@ from typing import Any
 
 import openpyxl
 
-from .columns import TEXT_ROLES, fold, listing, role_of
-from .grid import Grid, Row, find_header, is_blank, is_scored
-from .limits import HEADER_ROWS, MAX_WORKBOOK, check_cap, check_expansion
+from .columns import TEXT_ROLES, fold, is_scored, listing, role_of
+from .grid import Grid, Row, find_header, is_blank
+from .limits import HEADER_ROWS, MAX_SHEET_CELLS, MAX_SHEET_ROWS, MAX_WORKBOOK, check_cap, check_expansion
 from .table import Table, as_cell
 from .text import File, reading
 
-SHEET_ROWS = 1_048_576
 _ESCAPE = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_", re.I)  # how a workbook spells what XML forbids
 
 
@@ -120,26 +119,37 @@ def _workbook(file: File, *, results: bool = False) -> Iterator[Any]:
             yield book
 
 
-def _cells(book: Any, title: str, first: int = 1) -> Iterator[tuple[int, Any]]:
-    book[title].reset_dimensions()  # some programs declare too few rows, and openpyxl would believe them
-    return enumerate(islice(book[title].iter_rows(min_row=first), SHEET_ROWS), first)
+def _cells(file: File, book: Any, title: str, first: int = 1) -> Iterator[Any]:
+    with _parsing(file):
+        book[title].reset_dimensions()  # some programs declare too few rows, and openpyxl would believe them
+        yield from book[title].iter_rows(min_row=first)
 
 
 def _rows(file: File, book: Any, title: str) -> Iterator[Row]:
     """The rows that hold anything. Only a sheet with formulas is read a second time, for their results."""
-    with ExitStack() as stack, _parsing(file):
-        results = None
-        for number, cells in _cells(book, title):
-            formulas = [place for place, cell in enumerate(cells) if cell.data_type == "f"]
+    with ExitStack() as stack:
+        results, area = None, 0
+        for number, cells in enumerate(_cells(file, book, title), 1):
+            area += len(cells)
+            if area > MAX_SHEET_CELLS or number > MAX_SHEET_ROWS:
+                raise ValueError(
+                    f"{file.name}, row {number}: the sheet spans over {MAX_SHEET_CELLS:,} cells or "
+                    f"{MAX_SHEET_ROWS:,} rows, which is the limit. Copy the table alone, or save it as CSV."
+                )
+            used = [place for place, cell in enumerate(cells) if cell.value is not None]
+            formulas = [place for place in used if cells[place].data_type == "f"]
             if formulas and results is None:
-                results = _cells(stack.enter_context(_workbook(file, results=True)), title, number)
+                results = _cells(file, stack.enter_context(_workbook(file, results=True)), title, number)
             if results is not None:
-                _, cells = next(results)
-            row = [_text(cell) for cell in cells]
+                cells = next(results)
+            if not used:
+                continue
+            with _parsing(file):
+                row = [_text(cell) for cell in cells[: used[-1] + 1]]
             for place in formulas:
                 if cells[place].value is None and cells[place].data_type != "str":
                     row[place] = _changed("", "a formula with no result")
-            if formulas or not is_blank(row):
+            if not is_blank(row) or any(isinstance(cell, _Changed) for cell in row):
                 yield number, row
 
 

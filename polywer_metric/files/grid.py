@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from .columns import TEXT_ROLES, fold, role_of
+from .columns import fold, is_scored, role_of
 from .limits import check_width
 from .table import Batch, Table, in_batches
 
@@ -34,10 +34,6 @@ def count_filled(cells: Sequence[str]) -> int:
     return sum(1 for cell in cells if cell.strip())
 
 
-def is_scored(name: str, named: Sequence[str]) -> bool:
-    return role_of(name) in TEXT_ROLES or fold(name) in map(fold, named)
-
-
 def find_header(top: Sequence[Row], named: Sequence[str]) -> Header:
     """The first row with the most known names. With none known, the first that is as full as most rows."""
     given = {fold(name) for name in named}
@@ -46,10 +42,14 @@ def find_header(top: Sequence[Row], named: Sequence[str]) -> Header:
         names = {fold(cell) for cell in cells if len(cell) < 200}
         return len(names & given) + len({role_of(name) for name in names - given} - {None})
 
+    def is_full(cells: list[str]) -> bool:
+        filled = count_filled(cells)
+        return filled >= usual or (filled == usual - 1 > 1 and not cells[0].strip())  # pandas' unnamed index
+
     usual = Counter(count_filled(cells) for _, cells in top).most_common(1)[0][0]
     rows = [Header(known(cells), line, cells) for line, cells in top]
     # One known name may be chance: a title, or an utterance of the word "text".
-    return max(rows, key=lambda row: (row.known if row.known > 1 else 0, count_filled(row.cells) >= usual))
+    return max(rows, key=lambda row: (row.known if row.known > 1 else 0, is_full(row.cells)))
 
 
 class Grid:
@@ -63,7 +63,7 @@ class Grid:
         named: Sequence[str],
         body: Callable[[list[int]], Iterable[Row]],
     ) -> None:
-        self.where, self.body = f"{name}, {unit}", body
+        self.unit, self.where, self.body = unit, f"{name}, {unit}", body
         self.header = header = find_header(top, named)
         self.places = self._name_columns(named)
         self.scored = [place for column, place in self.places.items() if is_scored(column, named)]
@@ -81,6 +81,8 @@ class Grid:
                 raise ValueError(f"{self.where} {self.header.line}: two columns are {name!r}. Rename one.")
             if name:
                 places[f"{name} (column {place + 1})" if name in places else name] = place
+        if not places:
+            raise ValueError(f"{self.where} {self.header.line}: the header is empty. Name each column.")
         return places
 
     def _read(self, columns: list[str], size: int) -> Iterator[Batch]:
@@ -143,5 +145,5 @@ class Grid:
             if role_of(column) == "reference" and "" in cells:
                 said = f"{self.table.name}: column {column!r} has empty or merged cells"
                 if not any(note.startswith(said) for note in self.table.notes):
-                    first = f"{self.where.rpartition(' ')[2]} {lines[cells.index('')]}"
+                    first = f"{self.unit} {lines[cells.index('')]}"
                     self.table.note(f"{said}, the first at {first}. They are empty references.")

@@ -15,7 +15,7 @@ from .table import choose
 from .text import File
 
 REPO_ID = re.compile(r"\w[\w.-]{0,95}/\w[\w.-]{0,95}", re.ASCII)
-_DATA = re.compile(r"\.(parquet|arrow|xlsx|(csv|tsv|json|jsonl|ndjson)(\.(gz|bz2|xz|zst))?)$", re.I)
+_DATA = re.compile(r"\.(parquet|xlsx|(csv|tsv|json|jsonl|ndjson)(\.(gz|bz2|xz|zst))?)$", re.I)
 _NOT_DATA = re.compile(r"(^|/)(\.|__|(dataset_infos?|dataset_dict|state|config)\.json$)")
 _SHARD = re.compile(r"data/(\w+(?:\.\w+)*)-\d{5}-of-\d{5}")
 _SPLIT_WORDS = {
@@ -47,16 +47,17 @@ def find_hub_files(
     chosen = splits[choose(repo_id, "split", list(splits), split, notes)] if splits else []
     if not chosen:
         raise ValueError(
-            f"{repo_id} holds no Parquet, CSV, JSON or Arrow file for that split. "
+            f"{repo_id} holds no Parquet, CSV or JSON file for that split. "
             "Load it with datasets.load_dataset, and pass that to score_dataset."
         )
     hub = HfFileSystem(token=token, skip_instance_cache=True)
 
-    def open_file(path: str) -> IO[bytes]:
-        with _asking(repo_id):
-            # Reading ahead in Parquet would fetch the audio that lies between the text columns.
-            cache = "none" if path.endswith(".parquet") else "readahead"
-            return hub.open(f"datasets/{repo_id}@{info.sha}/{path}", "rb", cache_type=cache)
+    @contextmanager
+    def open_file(path: str) -> Iterator[IO[bytes]]:
+        # Reading ahead in Parquet would fetch the audio that lies between the text columns.
+        cache = "none" if path.endswith(".parquet") else "readahead"
+        with _asking(repo_id), hub.open(f"datasets/{repo_id}@{info.sha}/{path}", cache_type=cache) as stream:
+            yield stream
 
     return [File(f"{repo_id}/{path}", partial(open_file, path), max_rows) for path in chosen], notes
 
@@ -73,6 +74,8 @@ def _asking(repo_id: str) -> Iterator[None]:
             "Check the name; a private or gated dataset needs a token."
         ) from None
     except Exception as error:  # the client's transport has exceptions of its own
+        if isinstance(error, ValueError):
+            raise
         raise ValueError(
             f"{repo_id} cannot be read from the Hub ({' '.join(str(error).split())}). "
             "Check the name and the connection, or download the file and give its path."

@@ -62,7 +62,8 @@ class _Scanner:
                     # At the very end, the record that was cut short is the place to look.
                     self.at = self.at if cut else min(error.pos, len(self.buffer))
                     cause = error.msg.removesuffix(" at").removesuffix(" starting")
-                    raise self.fault(f"not valid JSON ({cause}). Mend or remove that record.") from None
+                    seen = self.buffer[self.at : self.at + 30].partition("\n")[0]
+                    raise self.fault(f"not valid JSON at {seen!r} ({cause}). Mend or remove it.") from None
             except RecursionError:
                 raise self.fault(_TOO_DEEP) from None
         if self.check:

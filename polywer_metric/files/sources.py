@@ -3,7 +3,7 @@
 import json
 import uuid
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 HUB_PREFIX = "hf://datasets/"
 _JSON = (".json", ".jsonl", ".ndjson")
-_SUFFIXES = (".csv", ".tsv", ".txt", ".parquet", ".arrow", ".xlsx", ".xlsm", ".xls", *_JSON)
+_SUFFIXES = (".csv", ".tsv", ".txt", ".parquet", ".xlsx", ".xlsm", ".xls", *_JSON)
 _REFERENCE_KEYS = ("transcript", "transliteration", "translation")
 
 
@@ -63,7 +63,7 @@ def open_hub_dataset(
 ) -> Table:
     """Stream a dataset from the Hub. Neither `repo_id` nor the dataset's card can name a path or a URL."""
     files, notes = find_hub_files(repo_id, split, subset, token, max_rows)
-    return _open_shards(repo_id, files, notes, named)
+    return _open_shards(repo_id, files, notes, lambda file: _open_file(file, None, named))
 
 
 def from_dataset(dataset: "datasets.Dataset | datasets.IterableDataset") -> Table:
@@ -172,10 +172,12 @@ def _open_file(file: File, sheet: str | None, named: Sequence[str]) -> Table:
 
         return open_excel(file, sheet, named)
     _refuse_unused(file.name, "not a workbook", sheet=sheet)
-    if magic == b"PAR1" or file.suffix in (".parquet", ".arrow"):
-        from .arrow import open_arrow, open_parquet
+    if magic == b"PAR1" or file.suffix == ".parquet":
+        from .arrow import open_parquet
 
-        return open_arrow(file) if file.suffix == ".arrow" else open_parquet(file)
+        return open_parquet(file)
+    if file.suffix == ".arrow":
+        raise ValueError(f"{file.name} is a part of a saved dataset. Give its folder, or save it as Parquet.")
     with open_text(file) as text:
         start = "".join(text.read(1_000).split())
     if file.suffix in _JSON or start.startswith(('{"', '[{"')):
@@ -184,6 +186,8 @@ def _open_file(file: File, sheet: str | None, named: Sequence[str]) -> Table:
 
 
 def _open_saved(folder: Path, split: str | None) -> Table:
+    from .arrow import open_arrow
+
     notes: list[str] = []
     try:
         if (folder / "dataset_dict.json").is_file():
@@ -200,16 +204,18 @@ def _open_saved(folder: Path, split: str | None) -> Table:
         _refuse_unused(folder, "a single dataset", split=split)
     if not files:
         raise ValueError(f"{folder} is empty. It needs a row for each utterance.")
-    return _open_shards(str(folder), files, notes, ())
+    return _open_shards(str(folder), files, notes, open_arrow)
 
 
-def _open_shards(name: str, files: list[File], notes: list[str], named: Sequence[str]) -> Table:
+def _open_shards(
+    name: str, files: list[File], notes: list[str], open_shard: Callable[[File], Table]
+) -> Table:
     """Files that hold one table between them. Each is opened when its turn comes."""
-    first = _open_file(files[0], None, named)
+    first = open_shard(files[0])
 
     def read(columns: list[str], size: int) -> Iterator[Batch]:
         for file in files:
-            shard = first if file is files[0] else _open_file(file, None, named)
+            shard = first if file is files[0] else open_shard(file)
             if late := [
                 column for column in shard.columns if role_of(column) and column not in first.columns
             ]:

@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from os import PathLike
@@ -19,7 +19,7 @@ _AS_UTF8 = 'Save it as UTF-8 (in Excel, as "CSV UTF-8" or .xlsx), or convert it 
 @dataclass(frozen=True)
 class File:
     name: str
-    open: Callable[[], IO[bytes]]
+    open: Callable[[], AbstractContextManager[IO[bytes]]]
     max_rows: int | None = None  # no reader need look further than this
 
     @property
@@ -50,6 +50,10 @@ def reading(name: str) -> Iterator[None]:
         ) from error
 
 
+def damaged(name: str, error: Exception) -> ValueError:
+    return ValueError(f"{name} is damaged or cut short ({str(error).strip()}). Copy, fetch or save it again.")
+
+
 class _Metered(io.BufferedIOBase):
     """Unpacked bytes, counted as they pass."""
 
@@ -64,8 +68,8 @@ class _Metered(io.BufferedIOBase):
         name = self.file.name
         try:
             chunk = self.unpacked.read(1 << 16)
-        except Exception as error:  # each decompressor has exceptions of its own
-            raise ValueError(f"{name} is damaged or cut short ({error}). Copy or save it again.") from error
+        except Exception as error:  # each decompressor and transport has exceptions of its own
+            raise damaged(name, error) from error
         self.bytes += len(chunk)
         self.newlines += chunk.count(b"\n")
         check_expansion(name, self.packed.tell(), self.bytes)

@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from .delimited import FORMULA
+from .limits import MAX_SHEET_ROWS
 
 Cells = dict[str, list[Any]]
 Write = Callable[[Cells], None]
@@ -146,8 +147,6 @@ def _excel(path: Path) -> Iterator[Write]:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
 
-    from .excel import SHEET_ROWS
-
     book = Workbook(write_only=True)
     sheet = book.create_sheet("rows")
     sheet.freeze_panes = "A2"
@@ -169,8 +168,8 @@ def _excel(path: Path) -> Iterator[Write]:
     def write(cells: Cells) -> None:
         nonlocal count
         rows = [*([] if count else [list(cells)]), *_rows(cells)]
-        if count + len(rows) > SHEET_ROWS:
-            raise ValueError(f"A sheet holds {SHEET_ROWS:,} rows. Write these as .csv, .jsonl or .parquet.")
+        if count + len(rows) > MAX_SHEET_ROWS:
+            raise ValueError(f"A sheet holds {MAX_SHEET_ROWS:,} rows. Use .csv, .jsonl or .parquet.")
         for row in rows:
             sheet.append([as_text(_flat(cell)) for cell in row])
             count += 1
