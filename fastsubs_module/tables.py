@@ -8,11 +8,17 @@ from numpy.typing import NDArray
 
 from fastsubs_module.errors import ModelError
 
-__all__ = ["BEGIN", "END", "UNKNOWN", "ModelError", "NgramTables", "Ngrams"]
+__all__ = ["BEGIN", "END", "IMPOSSIBLE", "UNKNOWN", "ModelError", "NgramTables", "Ngrams"]
 
 BEGIN = "<s>"
 END = "</s>"
 UNKNOWN = "<unk>"
+
+IMPOSSIBLE = -99.0  # ARPA's log10 of zero. Anything lower is read as this, so that sums stay finite.
+UNLISTED = -100.0  # the log10 probability of a marker that the model lacks, as in KenLM
+MAX_ORDER = 10
+MAX_WORDS = 50_000_000
+MAX_NGRAMS = 300_000_000  # of one order: the index addresses an order's lists with 32 bits
 
 
 class Ngrams(NamedTuple):
@@ -21,6 +27,9 @@ class Ngrams(NamedTuple):
     ids: NDArray[np.int32]  # [count, order], first word first
     logp: NDArray[np.float32]  # log10; -99 or less means impossible
     backoff: NDArray[np.float32]  # log10; 0 where there is none
+
+    def rows(self, which: slice | NDArray[np.int64]) -> "Ngrams":
+        return Ngrams(self.ids[which], self.logp[which], self.backoff[which])
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""The ARPA text format: reading it in every dialect, and writing it."""

@@ -1,0 +1,1 @@
+"""The `fastsubs` and `fastsubs-lm` commands."""

@@ -1,0 +1,67 @@
+"""The kernel that writes `head→word value→word value` lines: a million positions make 2 GB of them."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastsubs_module.compiled import kernel
+
+TAB, NEWLINE, SPACE, MINUS, POINT, ZERO = b"\t\n -.0"
+DECIMALS = 8
+_MOST_NUMBER_BYTES = 24
+
+
+class Strings(NamedTuple):
+    text: NDArray[np.uint8]
+    starts: NDArray[np.int64]  # and one more, where the last ends
+
+
+def pack(strings: list[str]) -> Strings:
+    encoded = [string.encode(errors="surrogateescape") for string in strings]
+    return Strings(np.frombuffer(b"".join(encoded), np.uint8), np.cumsum([0, *map(len, encoded)]))
+
+
+def format_rows(
+    heads: Strings, words: Strings, ids: NDArray[np.int32], values: NDArray[np.float64]
+) -> memoryview:
+    """Each row's head, then its entries up to the first id of -1, then a newline."""
+    word_bytes = np.diff(words.starts).take(ids).sum()
+    out = np.empty(len(heads.text) + len(ids) + word_bytes + _MOST_NUMBER_BYTES * ids.size, np.uint8)
+    return out[: _write(heads, words, ids, values, out)].data
+
+
+@kernel
+def _write(
+    heads: Strings,
+    words: Strings,
+    ids: NDArray[np.int32],
+    values: NDArray[np.float64],
+    out: NDArray[np.uint8],
+) -> int:
+    at, one, ten = np.uint64(0), np.uint64(1), np.uint64(10)
+    for row in range(len(ids)):
+        for byte in heads.text[heads.starts[row] : heads.starts[row + 1]]:
+            out[at], at = byte, at + one
+        for column in range(ids.shape[1]):
+            word, value = ids[row, column], values[row, column]
+            if word < 0:
+                break
+            if column:
+                out[at], at = TAB, at + one
+            for byte in words.text[words.starts[word] : words.starts[word + 1]]:
+                out[at], at = byte, at + one
+            out[at], out[at + one] = SPACE, MINUS
+            at += one + np.uint64(value < 0)
+            digits = np.uint64(min(abs(value), 1e10) * 10**DECIMALS + 0.5)
+            width, whole = DECIMALS + 2, digits // np.uint64(10**DECIMALS)
+            while whole >= ten:
+                width, whole = width + 1, whole // ten
+            at += np.uint64(width)
+            for place in range(width):
+                if place == DECIMALS:
+                    out[at - one - np.uint64(place)] = POINT
+                else:
+                    out[at - one - np.uint64(place)], digits = np.uint64(ZERO) + digits % ten, digits // ten
+        out[at], at = NEWLINE, at + one
+    return int(np.int64(at))

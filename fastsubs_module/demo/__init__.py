@@ -1,0 +1,1 @@
+"""The bundled English model, its recipe, and its notice."""

@@ -1,0 +1,1 @@
+from fastsubs_module.measurement import FastSubsMeasurement  # noqa: F401

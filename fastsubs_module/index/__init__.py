@@ -1,0 +1,1 @@
+"""The index: every n-gram filed under each of its holes, in one memory-mapped file."""

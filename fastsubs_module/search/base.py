@@ -1,0 +1,83 @@
+"""What a search must do. Given the whole vocabulary's scores at a position, the rest follows plainly."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastsubs_module.vocabulary import Positions, Vocabulary
+
+
+class Request(NamedTuple):
+    n: int  # at least 0, and at most the candidates that are not hidden
+    hidden: tuple[int, ...]  # up to two candidates that are neither returned nor counted in ranks
+    statistics: bool = True  # if not, a search may leave all but `ids` and `scores` unset
+
+
+class Best(NamedTuple):
+    """One row a position. Scores are log10."""
+
+    ids: NDArray[np.int32]  # [positions, n], best first; of equal scores, the lower id first
+    scores: NDArray[np.float64]  # [positions, n]
+    total: NDArray[np.float64]  # log10 of the sum of 10 ** score over all candidates
+    entropy: NDArray[np.float64]  # bits
+    own_score: NDArray[np.float64]  # of the word that stands there; -inf if it is no candidate
+    own_rank: NDArray[np.int32]  # from 1; 0 if it is no candidate
+
+    @classmethod
+    def empty(cls, positions: int, n: int) -> "Best":
+        table, column = (positions, n), positions
+        return cls(
+            np.zeros(table, np.int32),
+            np.zeros(table),
+            np.zeros(column),
+            np.zeros(column),
+            np.zeros(column),
+            np.zeros(column, np.int32),
+        )
+
+    def rows(self, part: slice) -> "Best":
+        return Best(*(column[part] for column in self))  # type: ignore[arg-type]
+
+
+class Search(ABC):
+    """A back end of `FastSubs`. It is used from several threads at once."""
+
+    vocabulary: Vocabulary
+    counts: list[int]  # listed n-grams of each order
+    positions_at_once = 16  # a thread's share of work at a time: about half a second's worth
+
+    @abstractmethod
+    def reference(self) -> Callable[[], "Search"]:
+        """A small picklable call that opens this again, or raises `OSError` or `ModelError`."""
+
+    @abstractmethod
+    def scores(self, tokens: NDArray[np.int32], at: int) -> NDArray[np.float64]:
+        """Every candidate's finite score in place of `tokens[at]`, by id."""
+
+    def fill(self, positions: Positions, request: Request, best: Best) -> None:
+        """Write the answers for `positions` into the rows of `best`."""
+        for row, at in enumerate(positions.at.tolist()):
+            scores = self.scores(positions.tokens, at)
+            shown = scores.copy()
+            shown[list(request.hidden)] = -np.inf
+            if request.n:
+                contenders = np.flatnonzero(shown >= np.partition(shown, -request.n)[-request.n])
+                best.ids[row] = contenders[np.argsort(-shown[contenders], kind="stable")[: request.n]]
+                best.scores[row] = scores[best.ids[row]]
+            masses = 10 ** (scores - scores.max())
+            best.total[row] = scores.max() + np.log10(masses.sum())
+            best.entropy[row] = (masses * (best.total[row] - scores)).sum() / masses.sum() * np.log2(10)
+            own = positions.tokens[at]
+            best.own_score[row], best.own_rank[row] = -np.inf, 0
+            if own < len(scores):
+                best.own_score[row] = scores[own]
+                best.own_rank[row] = 1 + (shown > scores[own]).sum() + (shown[:own] == scores[own]).sum()
+
+    def ranked(self, tokens: NDArray[np.int32], at: int) -> Iterator[tuple[int, float]]:
+        """Every candidate's id and score, best first."""
+        scores = self.scores(tokens, at)
+        for word in np.argsort(-scores, kind="stable"):
+            yield int(word), float(scores[word])

@@ -1,0 +1,1 @@
+"""Where models come from: a file, a folder, or a Hub repository."""

@@ -1,0 +1,41 @@
+"""A model as the user names it, and the file that this comes to."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+
+from fastsubs_module.errors import ModelError
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str | Path | None = None  # None is the bundled model
+    filename: str | None = None
+    revision: str | None = None
+    subfolder: str | None = None
+    repo_type: str | None = None  # None tries a model, then a dataset
+    token: str | bool | None = field(default=None, repr=False)
+    local_files_only: bool = False
+    max_bytes: int | None = None
+    hub_only: bool = False
+
+    def __post_init__(self) -> None:
+        if self.repo_type not in (None, "model", "dataset"):
+            raise ValueError(f"repo_type is 'model' or 'dataset', not {self.repo_type!r}")
+
+    @property
+    def place(self) -> str:
+        """The file or folder asked for, from the repository's root; "." if none was."""
+        return str(PurePosixPath(self.subfolder or "", self.filename or ""))
+
+    def check_size(self, name: str, size: int) -> None:
+        if self.max_bytes is not None and size > self.max_bytes:
+            raise ModelError(f"{name} has {size:,} bytes, past the limit of {self.max_bytes:,}")
+
+
+@dataclass(frozen=True)
+class ModelFile:
+    path: Path
+    name: str  # for messages: a Hub model's says nothing of this machine's folders
+    source: Source  # finds this very file again, from any process, and holds no token
+    beside: Callable[[str], Path | None]  # another file of its folder, fetched only when asked for
