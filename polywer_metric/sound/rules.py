@@ -30,7 +30,7 @@ def with_vowel(consonants: dict[str, str], vowel: str, unless_before: str) -> di
     for rule, sounds in consonants.items():
         spellings, _, context = rule.partition(" / ")
         before, _, after = context.partition("_")
-        rules[f"{spellings} / {before}_(?={after})(?:{unless_before})"] = sounds
+        rules[f"{spellings} / {before}_{after and f'(?={after})'}({unless_before})"] = sounds
         rules[rule] = f"{sounds} {vowel}"
     return rules
 
@@ -44,27 +44,38 @@ class Reader:
             spellings, _, context = rule.partition(" / ")
             for spelling in unicodedata.normalize("NFD", spellings).split():
                 pattern = _in_context(spelling, context, script.classes)
-                by_letter[spelling[0]].append((len(spelling), pattern, encode(sounds, number)))
+                by_letter[spelling[0]].append((spelling, pattern, encode(sounds, number)))
+        self._plain: dict[str, bytes] = {}  # Letters that always sound the same need no search.
         self._choices = {}
         for letter, rules in by_letter.items():
-            rules.sort(key=lambda rule: -rule[0])
-            match = re.compile("|".join(f"{pattern}()" for _, pattern, _ in rules)).match
-            self._choices[letter] = match, [(length, codes) for length, _, codes in rules]
-
-    def read(self, run: str) -> bytes | None:
-        """The sound codes of a run of letters, or None if one of them has no rule."""
-        codes = b""
-        position, end = 0, len(run)
-        while position < end:
-            choice = self._choices.get(run[position])
-            if choice and (found := choice[0](run, position)):
-                length, sounds = choice[1][found.lastindex - 1]  # type: ignore[operator]
-                codes += sounds
-                position += length
-            elif run[position] == "'" or unicodedata.category(run[position]) == "Mn":
-                position += 1
+            rules.sort(key=lambda rule: -len(rule[0]))
+            if rules[0][0] == rules[0][1] == letter:
+                self._plain[letter] = rules[0][2]
             else:
-                return None
+                match = re.compile("|".join(f"{pattern}()" for _, pattern, _ in rules)).match
+                outcomes = {group: (len(rule[0]), rule[2]) for group, rule in enumerate(rules, 1)}
+                self._choices[letter] = match, outcomes
+
+    def read(self, run: str) -> bytes:
+        """The sound codes of a run of letters, or b"" if one of them has no rule."""
+        plain, choices = self._plain, self._choices
+        codes = b""
+        unread = 0
+        for position, letter in enumerate(run):
+            if position < unread:
+                continue
+            if letter in plain:
+                codes += plain[letter]
+                continue
+            if letter in choices:
+                match, outcomes = choices[letter]
+                if found := match(run, position):
+                    length, sounds = outcomes[found.lastindex or 0]
+                    codes += sounds
+                    unread = position + length
+                    continue
+            if letter != "'" and unicodedata.category(letter) != "Mn":
+                return b""
         return codes
 
 

@@ -9,7 +9,7 @@ from polywer_metric.sound.rules import Script
 _ROWS = {
     "カキクケコ": "k",
     "ガギグゲゴ": "g",
-    "サシスセソ": "s|th",
+    "サシスセソ": "s|(th)",
     "ザジズゼゾ": "z|dh",
     "タチツテト": "t",
     "ダヂヅデド": "d",
@@ -29,10 +29,12 @@ _RULES = {
         for kana, vowel in zip(row, _COLUMNS, strict=True)
     },
     "シ": "sh|s i?1",
-    "ジ ヂ": "j|z i?1",
+    "ジ": "j|z i?1",
+    "ヂ": "j|z i?1",
     "チ": "ch|t i?1",
     "ツ": "t s? u?",
-    "ズ ヅ": "d? z|dh u?",
+    "ズ": "d? z|dh u?",
+    "ヅ": "d? z|dh u?",
     "テ": "t e?1",
     "デ": "d e?1",
     "ト": "t o?",
@@ -49,21 +51,26 @@ _RULES = {
     "ヨ": "y?3 o",
     "ワ": "w a",
     "ン": "n|m",
+    "ヵ": "k a",
+    "ヶ": "k a|e",
+    "ヮ": "w a",
     "ァ": "a",
     "ィ ヰ": "i",
     "ゥ": "u",
     "ェ": "e",
     "ォ": "o",
-    "ャ": "y? a",
-    "ュ": "y? u?1",
-    "ョ": "y? o|ə",
+    "ャ": "y|i? a",
+    "ュ": "y|i? u?1",
+    "ョ": "y|i? o|ə",
     "ッ": "-",
-    "ー": "-",
+    "ー": "-|oo",
 }
 _TO_HIRAGANA = {katakana: katakana - 0x60 for katakana in range(ord("ァ"), ord("ヶ") + 1)}
 
-KATAKANA = Script("Kana", "[ァ-ヺー\u3099\u309a]+", _RULES, tokens_are_words=False)
+KATAKANA = Script("Katakana", "[ァ-ヺー\u3099\u309a]+", _RULES, tokens_are_words=False)
 # A hiragana beside a loanword is a particle or an ending, so it must earn its place in a join.
 HIRAGANA = Script(
-    "Kana", "[ぁ-ゖ\u3099\u309a]+", {rule.translate(_TO_HIRAGANA): sounds for rule, sounds in _RULES.items()}
+    "Hiragana",
+    "[ぁ-ゖ\u3099\u309a]+",
+    {rule.translate(_TO_HIRAGANA): sounds for rule, sounds in _RULES.items()},
 )

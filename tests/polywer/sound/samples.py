@@ -1,0 +1,70 @@
+"""Word pairs to measure sound matching on, and the few steps that every measurement takes."""
+
+import random
+import tomllib
+import zlib
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from polywer_metric.sound.distance import NO_MATCH, may_match, sketch, sound_cost
+from polywer_metric.sound.spelling import pronounce
+from polywer_metric.text.normalizers import fold_arabic, unicode
+
+_LISTS = tomllib.loads(Path(__file__).with_name("word_lists.toml").read_text(encoding="utf-8"))
+LANGUAGES = [language for language, lists in _LISTS.items() if "loans" in lists]
+
+
+def normalise(text):
+    return fold_arabic(unicode(text))
+
+
+@cache
+def codes(text):
+    """The codes of the tokens of a normalised text, joined."""
+    parts = [pronounce(token) for token in text.split()]
+    return np.frombuffer(b"".join(parts) if all(parts) else b"", np.uint8)
+
+
+def cost(one, other):
+    return sound_cost(codes(one), codes(other))
+
+
+def accepted(pairs):
+    return [pair for pair in pairs if cost(*pair) < NO_MATCH]
+
+
+def share_accepted(pairs):
+    return len(accepted(pairs)) / len(pairs)
+
+
+def share_past_prefilter(pairs):
+    return sum(may_match(sketch(codes(one)), sketch(codes(other))) for one, other in pairs) / len(pairs)
+
+
+def mismatched(pairs, count):
+    """Random pairs of one word's Latin spelling and another word's native spelling."""
+    draw, true = random.Random(0), set(pairs)
+    drawn = [(draw.choice(pairs)[0], draw.choice(pairs)[1]) for _ in range(count)]
+    return [pair for pair in drawn if pair not in true]
+
+
+def loans(language, *, held_back):
+    pairs = [tuple(map(normalise, pair.split(":"))) for pair in _LISTS[language]["loans"].split()]
+    return pairs[held_back::2]
+
+
+def common_words(language):
+    return [normalise(word) for word in _LISTS[language].get("common", "").split()]
+
+
+def split_by_spelling(pairs, *, held_back):
+    """Half of the pairs. All pairs with one Latin spelling fall in the same half."""
+    return [pair for pair in pairs if zlib.crc32(pair[0].encode()) % 2 == held_back]
+
+
+def names(data, *, held_back):
+    lines = (data / "polywer" / "arabic_english_names.tsv").read_text(encoding="utf-8").splitlines()
+    pairs = [tuple(normalise(word) for word in reversed(line.split("\t"))) for line in lines]
+    return split_by_spelling(pairs, held_back=held_back)

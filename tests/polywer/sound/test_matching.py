@@ -1,0 +1,84 @@
+"""What is taken as the same word, and what is not. A space in a spelling makes a join."""
+
+from itertools import product
+
+import pytest
+
+from polywer_metric.sound.distance import NO_MATCH
+from tests.polywer.sound import samples
+from tests.polywer.sound.samples import cost, normalise, share_accepted
+
+
+def pairs(*lines):
+    return [pair.strip() for line in lines for pair in line.split(",")]
+
+
+def cost_of(pair):
+    return cost(*map(normalise, pair.split("=")))
+
+
+@pytest.mark.parametrize(
+    "pair",
+    pairs(
+        "presentation=برزنتيشن, computer=कंप्यूटर, computer=компьютер, computer=コンピューター, computer=컴퓨터",
+        "ok=اوكي, so=سو, like=لايك, you=يو, the=ذا, hi=هاي, of=اوف, two=تو, guys=جايز, power=باور, bus=बस",
+        # Egyptian, Gulf and Levantine ways to write a g.
+        "google=جوجل, google=قوقل, google=غوغل",
+        # English spelling.
+        "enough=اينف, through=ثرو, thought=ثوت, night=نايت, knife=نايف, write=رايت, city=سيتي, listen=ليسن",
+        "culture=كالتشر, vision=فيجن, special=سبيشل, design=ديزاين, business=بزنس, i've=ايف, school=سكول",
+        # No r after a vowel.
+        "card=カード, door=ドア, party=파티",
+        # Small kana, and the marks for length.
+        "party=パーティー, fashion=ファッション, juice=ジュース, check=チェック",
+        # Letter names.
+        "cv=سي في, hr=اتش ار, gpa=جي بي ايه, ai=एआई, atm=एटीएम, pc=피시",
+        # Romanised words, and two scripts that are not Latin.
+        "habibi=حبيبي, yaani=يعني, khalas=خلاص, nahi=नहीं, spasibo=спасибо, sushi=すし, किताब=کتاب",
+        # Joins and words in two scripts.
+        "coffee shop=كوفيشوب, make up=ميكب, ال marketing=الماركتنج, الmarketing=الماركتنج, ال email=الايميل",
+        "و marketing=وماركتنج, ال project ات=البروجكتات, weekend=ويك اند, computerों=कंप्यूटरों",
+    ),
+)
+def test_a_good_rendering_costs_little(pair):
+    assert cost_of(pair) <= 10
+
+
+@pytest.mark.parametrize(
+    "pair",
+    pairs(
+        "presentation=مستشفى, contract=كونتاكت, design=ديزاينر, programmer=بروجرام, student=ستودنتس",
+        # Short words that share only their consonants.
+        "we=في, my=ما, all=ال, low=لا, well=والله, love=لو",
+        "give=كيف, many=من, more=مو, that=ست, not=нет, right=रात",
+        # A prefix on one side only.
+        "marketing=الماركتنج, marketing=وماركتنج, الmarketing=marketing",
+        # A shared prefix adds no evidence, and words in one script stay different.
+        "ال many=المن, وال give=والكيف, الsea=ال see",
+        # A little word beside a true match is an insertion.
+        "marketing a=ماركتنج, a marketing=ماركتنج, marketing=و ماركتنج, marketing=ماركتنج ا, pizza a=بيتزا",
+        "coffee a shop=كوفيشوب, computer=コンピューターを, computer=いコンピューター",
+    ),
+)
+def test_another_word_is_no_match(pair):
+    assert cost_of(pair) == NO_MATCH
+
+
+def test_cost_grows_with_distance():
+    exact, near, far = (cost("microphone", other) for other in ("مايكروفون", "ماكروفون", "ماكرافان"))
+    assert 0 == exact < near < far < NO_MATCH
+
+
+@pytest.mark.parametrize("language", samples.LANGUAGES)
+def test_loans_match_and_common_words_do_not(language):
+    assert share_accepted(samples.loans(language, held_back=True)) >= 0.9
+    if common := list(product(samples.common_words("English"), samples.common_words(language))):
+        assert share_accepted(common) <= 0.004
+
+
+def test_held_back_names_meet_the_targets(shared_data):
+    names = samples.names(shared_data, held_back=True)
+    wrong = samples.mismatched(names, 20_000)
+    assert share_accepted(names) >= 0.9
+    assert share_accepted(wrong) <= 0.003
+    assert samples.share_past_prefilter(wrong) <= 0.03
