@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -22,38 +23,43 @@ def open_parquet(file: File) -> Table:
 
     def read(columns: list[str], size: int) -> Iterator[Batch]:
         with _parsing(file), file.open() as stream:
-            parquet = pq.ParquetFile(stream, metadata=metadata, buffer_size=1 << 20, pre_buffer=False)
+            reader = partial(pq.ParquetFile, stream, metadata=metadata, buffer_size=1 << 16, pre_buffer=False)
+            parquet = reader()
+            leaves = _check_parquet(file.name, parquet, stream.seek(0, 2), columns)
+            peek = reader(read_dictionary=leaves)
             for group in range(metadata.num_row_groups):
-                step = min(size, _safe_step(file, stream, metadata, group, columns))
+                step = min(size, _safe_step(file.name, peek, group, columns))
                 for batch in parquet.iter_batches(step, [group], columns, use_threads=False):
                     yield _to_batch(batch, columns, _labels(schema))
 
     return Table(file.name, _text_columns(file.name, schema), read, metadata.num_rows)
 
 
-def _safe_step(file: File, stream: Any, metadata: Any, group: int, columns: list[str]) -> int:
+def _check_parquet(name: str, parquet: Any, packed: int, columns: list[str]) -> list[str]:
+    """Refuse a file that would unpack too far. Returns the paths of the leaves of `columns`."""
+    paths = parquet.reader.column_paths
+    leaves = [leaf for leaf, path in enumerate(paths) if path[0] in columns]
+    lists = [leaf for leaf in leaves if parquet.schema.column(leaf).max_repetition_level]
+    if lists:
+        # Asking for a damaged column's metadata aborts the process, whereas scanning it raises an error.
+        parquet.reader.scan_contents(lists, batch_size=1 << 16)
+    for group in map(parquet.metadata.row_group, range(parquet.num_row_groups)):
+        items = sum(group.column(leaf).num_values - group.num_rows for leaf in lists)
+        check_expansion(name, packed, group.total_byte_size + 8 * items)
+    return [".".join(paths[leaf]) for leaf in leaves]
+
+
+def _safe_step(name: str, peek: Any, group: int, columns: list[str]) -> int:
     """How many rows to unpack at once. Parquet stores a repeated cell once, however long it is."""
-    rows = metadata.row_group(group)
-    chunks = [rows.column(place) for place in range(rows.num_columns)]
-    wanted = set(columns)
-    chunks = [c for c in chunks if c.path_in_schema in wanted or c.path_in_schema.split(".")[0] in wanted]
-    unpacked = sum(chunk.total_uncompressed_size for chunk in chunks)
-    in_lists = sum(chunk.num_values - rows.num_rows for chunk in chunks)
-    check_expansion(file.name, sum(chunk.total_compressed_size for chunk in chunks), unpacked + 8 * in_lists)
-    if unpacked * max(chunk.num_values for chunk in chunks) < 8 * BATCH_TEXT:
-        return max(1, rows.num_rows)
-    paths = [chunk.path_in_schema for chunk in chunks]
-    peek = pq.ParquetFile(
-        stream, metadata=metadata, read_dictionary=paths, buffer_size=1 << 16, pre_buffer=False
-    )
     first = next(peek.iter_batches(1, [group], columns, use_threads=False), None)
     longest = [_longest(column) for column in first.columns] if first else []
-    if max(longest, default=0) > 4 * MAX_LINE:
+    if max(longest, default=0) > 4 * MAX_LINE:  # a character is up to four bytes
         raise ValueError(
-            f"{file.name}: a cell of over {MAX_LINE:,} characters, which is the limit. "
+            f"{name}: a cell of over {MAX_LINE:,} characters, which is the limit. "
             "Split the recording into shorter rows."
         )
-    return max(1, BATCH_TEXT // (1 + sum(longest) + unpacked // max(1, rows.num_rows)))
+    rows = peek.metadata.row_group(group)
+    return max(1, BATCH_TEXT // max(1, sum(longest), rows.total_byte_size // max(1, rows.num_rows)))
 
 
 def _longest(array: Any) -> int:
@@ -112,7 +118,7 @@ def _parsing(file: File) -> Iterator[None]:
     with reading(file.name):
         try:
             yield
-        except (pa.ArrowException, OSError, UnicodeDecodeError, OverflowError) as error:
+        except (pa.ArrowException, OSError, UnicodeDecodeError, OverflowError, json.JSONDecodeError) as error:
             if isinstance(error, PermissionError):
                 raise
             raise damaged(file.name, error) from error

@@ -26,7 +26,7 @@ class _Layout(NamedTuple):
     width: int  # of most rows, which may end in a separator that the header lacks, or the other way round
 
 
-class _LayoutError(ValueError):
+class _LayoutError(Exception):
     """The lines do not divide into the header's columns."""
 
 
@@ -35,11 +35,14 @@ def open_delimited(file: File, named: Sequence[str]) -> Table:
     layout = _find_layout(file, named)
 
     def body(places: list[int]) -> Iterator[Row]:
-        for line, row in _rows(file.name, read_lines(file), layout, quoted):
-            for place in places:
-                if row[place][:1] == "'" and FORMULA.match(row[place]):
-                    row[place] = row[place][1:]
-            yield line, row
+        try:
+            for line, row in _rows(file.name, read_lines(file), layout, quoted):
+                for place in places:
+                    if "'" in row[place] and row[place][0] == "'" and FORMULA.match(row[place]):
+                        row[place] = row[place][1:]
+                yield line, row
+        except _LayoutError as error:
+            raise ValueError(str(error)) from None
 
     table = Grid(file.name, "line", layout.top, named, body).table
     quoted = layout.separator != "\t" or _is_quoted(file, layout, table.notes)

@@ -49,7 +49,7 @@ def open_excel(file: File, sheet: str | None, named: Sequence[str]) -> Table:
                 if number <= header.line:
                     continue
                 row += [""] * (len(header.cells) - len(row))
-                first = first or row
+                first = first or row.copy()
                 for place in places:
                     if isinstance(cell := row[place], _Changed):
                         check(number, header.cells[place], cell, isinstance(first[place], _Changed))

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 from .columns import fold, is_scored, role_of
@@ -88,7 +89,8 @@ class Grid:
     def _read(self, columns: list[str], size: int) -> Iterator[Batch]:
         places = [self.places[column] for column in columns]
         rows = self._without_totals(self._without_headers(self.body(places)))
-        picked = ((line, sum(map(len, row)), [row[place] for place in places]) for line, row in rows)
+        pick = itemgetter(*places, 0)  # the spare cell makes it a tuple even for one column
+        picked = ((line, sum(map(len, row)), pick(row)[:-1]) for line, row in rows)
         for batch in in_batches(picked, columns, size):
             self._check(batch)
             yield batch
@@ -101,8 +103,9 @@ class Grid:
 
         places = list(self.places.values())
         names = [bare(self.header.cells[place]) for place in places]
+        longest = 8 + max(map(len, names))
         for line, row in rows:
-            if len(last := row[places[-1]]) < 200 and bare(last) in names:
+            if len(last := row[places[-1]]) < longest and bare(last) in names:
                 again = [bare(row[place]) for place in places]
                 if again == names:
                     continue
@@ -117,7 +120,7 @@ class Grid:
         """Only the last few rows can be totals: further up, "total" is something that a speaker said."""
         held: list[Row] = []
         for line, row in rows:
-            if self._is_total(row) and len(held) < 10:
+            if (not row[0] or _TOTAL.match(row[0])) and self._is_total(row) and len(held) < 10:
                 held.append((line, row))
                 continue
             if held:
@@ -128,7 +131,7 @@ class Grid:
             self.table.note(f"{self.where} {line}: left out, as it looks like a row of totals.")
 
     def _is_total(self, row: list[str]) -> bool:
-        first = 0 if row[0] else next((place for place, cell in enumerate(row) if cell), 0)
+        first = next((place for place, cell in enumerate(row) if cell), 0)
         return bool(_TOTAL.fullmatch(row[first])) and all(
             _FIGURE.fullmatch(row[place]) for place in self.scored or self.places.values() if place != first
         )
@@ -136,7 +139,7 @@ class Grid:
     def _check(self, batch: Batch) -> None:
         lines = batch.lines or ()
         for column, cells in batch.cells.items():
-            if self.places[column] in self.scored and not _ERRORS.isdisjoint(cells):
+            if self.places[column] in self.scored and any(c in _ERRORS for c in cells if len(c) < 8):
                 line, cell = next(pair for pair in zip(lines, cells, strict=True) if pair[1] in _ERRORS)
                 raise ValueError(
                     f"{self.where} {line}, column {column!r}: a spreadsheet has put the error {cell} in "

@@ -54,9 +54,9 @@ def find_hub_files(
 
     @contextmanager
     def open_file(path: str) -> Iterator[IO[bytes]]:
-        # Reading ahead in Parquet would fetch the audio that lies between the text columns.
-        cache = "none" if path.endswith(".parquet") else "readahead"
-        with _asking(repo_id), hub.open(f"datasets/{repo_id}@{info.sha}/{path}", cache_type=cache) as stream:
+        # Small blocks leave out most of the audio that lies between a Parquet file's text columns.
+        cache = {"cache_type": "blockcache", "block_size": 1 << 20} if path.endswith(".parquet") else {}
+        with _asking(repo_id), hub.open(f"datasets/{repo_id}@{info.sha}/{path}", **cache) as stream:
             yield stream
 
     return [File(f"{repo_id}/{path}", partial(open_file, path), max_rows) for path in chosen], notes

@@ -10,6 +10,7 @@ from .text import File, open_text
 
 _SPACE = re.compile(r"[ \t\r\n\ufeff]*")
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+_NESTED = frozenset([list, dict])
 _CHUNK = 1 << 18
 _TOO_DEEP = f"nested more than {MAX_NESTING} deep, which is the limit. Flatten the record."
 
@@ -46,6 +47,9 @@ class _Scanner:
 
     def peek(self) -> str:
         """The next character that is not white space, or "" at the end."""
+        if self.buffer.startswith("\n{", self.at):  # nearly always, in JSON Lines
+            self.at += 1
+            return "{"
         while True:
             self.at = _SPACE.match(self.buffer, self.at).end()  # type: ignore[union-attr]
             if self.at < len(self.buffer) or not self._read_more():
@@ -101,10 +105,13 @@ class _Scanner:
         return record
 
     def _check(self, value: Any, end: int) -> None:
-        source = self.buffer[self.at : end]
-        if source.count("[") + source.count("{") > MAX_NESTING and _is_too_deep(value):
+        if (
+            isinstance(value, dict)
+            and not _NESTED.isdisjoint(map(type, value.values()))
+            and _is_too_deep(value)
+        ):
             raise self.fault(_TOO_DEEP)
-        if "\\" in source and _SURROGATE.search(source):
+        if self.buffer.find("\\", self.at, end) >= 0 and _SURROGATE.search(self.buffer, self.at, end):
             try:
                 json.dumps(value, ensure_ascii=False).encode()
             except UnicodeEncodeError:
@@ -115,5 +122,7 @@ def _is_too_deep(value: Any) -> bool:
     level = [value]
     for _ in range(MAX_NESTING):
         inner = (outer.values() if isinstance(outer, dict) else outer for outer in level)
-        level = [item for items in inner for item in items if isinstance(item, list | dict)]
-    return bool(level)
+        level = [item for items in inner for item in items if type(item) in _NESTED]
+        if not level:
+            return False
+    return True

@@ -42,6 +42,10 @@ def open_paired(
         pairs, count = _pair_by_line(references, hypotheses, notes)
     else:
         pairs, count = _pair_by_id(references, hypotheses, format, on_unmatched, notes)
+    if not count:
+        raise ValueError(
+            f"{references.name} and {hypotheses.name} are empty. Give a line for each utterance."
+        )
 
     def read(columns: list[str], size: int) -> Iterator[Batch]:
         rows = ((pair[0], len(pair[2]) + len(pair[3]), pair[1:]) for pair in pairs())
@@ -92,7 +96,7 @@ def _find_format(references: File, hypotheses: File, notes: list[str]) -> str:
 def _guess_format(lines: list[str]) -> str | None:
     """The format that most of the lines are in, or None if that is in doubt."""
     last = [found[0] for found in map(parse_trn, lines) if found]
-    first = [parse_kaldi(line)[0] for line in lines]
+    first = [parse_kaldi(line)[0].partition("(")[0] for line in lines]
     trn = sum(bool(_ID_LIKE.search(key)) for key in last) / len(lines)
     kaldi = sum(bool(_ID_LIKE.search(key)) and not _NUMBER.fullmatch(key) for key in first) / len(lines)
     numbered = sum(bool(_NUMBER.fullmatch(key)) for key in first) / len(lines)
