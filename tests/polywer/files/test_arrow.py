@@ -94,7 +94,7 @@ def test_a_long_cell_stored_once_is_unpacked_a_few_rows_at_a_time(tmp_path, nest
 
 def test_a_parquet_bomb_is_refused(tmp_path):
     pq.write_table(
-        pa.table({"ref": ["a" * 1_000] * 80_000}),
+        pa.table({"ref": ["a" * 1_000_000] * 70}),
         tmp_path / "r.parquet",
         compression="zstd",
         use_dictionary=False,
