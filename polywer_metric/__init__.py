@@ -1,0 +1,51 @@
+"""PolyWER: a word error rate that does not punish a foreign word for being transliterated or translated."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+PATH = str(Path(__file__).parent / "hub" / "polywer")
+"""What to give `evaluate.load`."""
+
+# Each name is imported on first use, because numba takes half a second to import and evaluate five.
+_MODULE_OF = {
+    "PolyWER": "metric",
+    "Report": "report",
+    "Scorer": "scorer",
+    "calibrate": "calibration",
+    "check": "tables",
+    "compare": "comparison",
+    "make_compute_metrics": "training",
+    "polywer": "scorer",
+    "polywer_multi": "scorer",
+    "read_table": "files.sources",
+    "score": "scorer",
+    "score_dataset": "tables",
+}
+__all__ = ["PATH", *_MODULE_OF]  # noqa: PLE0604
+
+if TYPE_CHECKING:
+    from polywer_metric.calibration import calibrate as calibrate
+    from polywer_metric.comparison import compare as compare
+    from polywer_metric.files.sources import read_table as read_table
+    from polywer_metric.metric import PolyWER as PolyWER
+    from polywer_metric.report import Report as Report
+    from polywer_metric.scorer import Scorer as Scorer
+    from polywer_metric.scorer import polywer as polywer
+    from polywer_metric.scorer import polywer_multi as polywer_multi
+    from polywer_metric.scorer import score as score
+    from polywer_metric.tables import check as check
+    from polywer_metric.tables import score_dataset as score_dataset
+    from polywer_metric.training import make_compute_metrics as make_compute_metrics
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULE_OF:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULE_OF[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

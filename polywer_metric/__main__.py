@@ -1,0 +1,3 @@
+from polywer_metric.command import main
+
+main()

@@ -1,0 +1,144 @@
+"""The robust distance: an ordinary edit distance with more kinds of match, using each word exactly once."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from polywer_metric.alignment import edits as step
+from polywer_metric.alignment.edits import Task, record
+from polywer_metric.alignment.offers import (
+    FROM_PREDICTION,
+    FROM_REFERENCE,
+    KIND,
+    TOTAL,
+    Grid,
+    Lines,
+    Matchers,
+    offer_matches,
+)
+from polywer_metric.annotation.phrases import NO_WORD, pairs_of
+from polywer_metric.cores import inner, kernel
+from polywer_metric.matching.costs import WHOLE
+from polywer_metric.matching.levenshtein import Scratch
+from polywer_metric.matching.runs import Forms, lay_out
+from polywer_metric.text.words import words_of
+
+BYTES_PER_CELL = 4  # a match may reach far back, so every total is kept
+
+
+def align(
+    matchers: Matchers, task: Task, rows: np.ndarray, cells: int, scratch: Scratch, edits: np.ndarray
+) -> int:
+    """Write the edits of `rows` into `edits`, last first, and return their number."""
+    longest = len(scratch.carries) + 1
+    offers, reach = np.empty((longest, 7), np.int64), np.empty((longest, 2), np.int64)
+    return _align(task, matchers, rows, np.empty(cells, np.int32), offers, reach, scratch, edits)
+
+
+@kernel
+def _align(
+    task: Task,
+    matchers: Matchers,
+    rows: np.ndarray,
+    cells: np.ndarray,
+    offers: np.ndarray,
+    reach: np.ndarray,
+    scratch: Scratch,
+    edits: np.ndarray,
+) -> int:
+    count = np.int64(0)
+    for row in rows[::-1]:
+        height, width = len(words_of(task.references, row)) + 1, len(words_of(task.predictions, row)) + 1
+        grid = Grid(cells[: height * width].reshape(height, width), offers, reach, scratch)
+        lines = _lay_out_row(task, matchers.forms, row)
+        _fill(task, matchers, row, lines, grid)
+        count = _trace(task, matchers, row, lines, grid, edits, count)
+    return count
+
+
+@kernel
+def _lay_out_row(task: Task, forms: Forms, row: int) -> Lines:
+    words, first = words_of(task.references, row), task.references.starts[row]
+    respelled, changed = words.copy(), False
+    for index in range(len(words)):
+        if task.alternatives.respelled[first + index] != NO_WORD:
+            respelled[index], changed = task.alternatives.respelled[first + index], True
+    phrases, size = task.alternatives.transliterated, 0
+    pairs = pairs_of(phrases, row)
+    uneven = np.empty(pairs[-1, 3] - pairs[0, 2] if len(pairs) else 0, np.int32)
+    for pair in pairs:
+        for word in phrases.ids[pair[2] : pair[3]]:
+            uneven[size], size = word, size + 1
+    reference = lay_out(words, forms)
+    return Lines(
+        reference,
+        lay_out(words_of(task.predictions, row), forms),
+        lay_out(respelled, forms) if changed else reference,
+        lay_out(uneven[:size], forms) if size else reference,
+    )
+
+
+@inner
+def _fill(task: Task, matchers: Matchers, row: int, lines: Lines, grid: Grid) -> None:
+    totals, bound = grid.totals, WHOLE * task.word_errors[row]
+    for j in range(totals.shape[1]):
+        totals[0, j] = WHOLE * j
+    _note_reach(grid, np.int64(0), bound)
+    for i in range(1, len(totals)):
+        _gather_offers(task, matchers, row, i, lines, grid)
+        totals[i, 0] = left = WHOLE * i
+        for j in range(1, totals.shape[1]):
+            totals[i, j] = left = min(grid.offers[j, TOTAL], left + WHOLE)
+        _note_reach(grid, i, bound)
+
+
+@inner
+def _note_reach(grid: Grid, i: int, bound: int) -> None:
+    """No best alignment passes through a cell dearer than the plain distance, so no match starts at one."""
+    low, high = 0, grid.totals.shape[1] - 1
+    while low < high and grid.totals[i, low] > bound:
+        low += 1
+    while low < high and grid.totals[i, high] > bound:
+        high -= 1
+    grid.reach[i, 0], grid.reach[i, 1] = low, high
+
+
+@inner
+def _gather_offers(task: Task, matchers: Matchers, row: int, i: int, lines: Lines, grid: Grid) -> None:
+    """The cheapest way into each cell of row `i` from the rows above."""
+    word, prediction = words_of(task.references, row)[i - 1], words_of(task.predictions, row)
+    above = grid.totals[i - 1]
+    for j in range(len(prediction)):
+        diagonal = above[j] + (0 if word == prediction[j] else WHOLE)
+        grid.offers[j + 1, TOTAL] = min(diagonal, above[j + 1] + WHOLE)
+    offer_matches(task, matchers, row, i, lines, grid)
+
+
+@inner
+def _trace(
+    task: Task, matchers: Matchers, row: int, lines: Lines, grid: Grid, edits: np.ndarray, count: int
+) -> int:
+    """A match is taken only where no ordinary step is as cheap."""
+    reference, prediction, totals = (
+        words_of(task.references, row),
+        words_of(task.predictions, row),
+        grid.totals,
+    )
+    i, j = len(reference), len(prediction)
+    while i or j:
+        equal = i > 0 and j > 0 and reference[i - 1] == prediction[j - 1]
+        if i and j and totals[i, j] == totals[i - 1, j - 1] + (0 if equal else WHOLE):
+            start, first, kind = i - 1, j - 1, step.HIT if equal else step.SUBSTITUTION
+        elif i and totals[i, j] == totals[i - 1, j] + WHOLE:
+            start, first, kind = i - 1, j, step.DELETION
+        elif j and totals[i, j] == totals[i, j - 1] + WHOLE:
+            start, first, kind = i, j - 1, step.INSERTION
+        else:
+            _gather_offers(task, matchers, row, i, lines, grid)
+            offer = grid.offers[j]
+            start, first, kind = offer[FROM_REFERENCE], offer[FROM_PREDICTION], offer[KIND]
+        if kind != step.HIT:
+            cost = np.int64(totals[i, j] - totals[start, first])
+            count = record(edits, count, (row, start, i, first, j, cost, kind))
+        i, j = start, first
+    return count

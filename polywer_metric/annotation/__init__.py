@@ -1,0 +1,1 @@
+"""Pairing a reference with its transliteration and translation."""

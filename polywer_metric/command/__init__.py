@@ -1,0 +1,5 @@
+"""The `polywer` command."""
+
+from polywer_metric.command.app import main
+
+__all__ = ["main"]

@@ -1,0 +1,73 @@
+"""The flags that the subcommands share. Those for scoring are generated from `Options`."""
+
+import inspect
+from collections.abc import Callable, Iterable
+from dataclasses import fields
+from typing import Annotated, Any
+
+import typer
+
+from polywer_metric.options import Options
+
+_FLAG_TYPES = {"cer_threshold": float, "cosine_threshold": float, "spelling_threshold": float}
+_FLAG_TYPES |= {"sound": bool, "joins": bool, "noise_tags": list[str]}  # type: ignore[dict-item]
+
+_INPUT_FLAGS = {
+    "format": "Of --ref and --hyp: lines, kaldi or trn. By default found from the files.",
+    "on_unmatched": "raise, or skip to leave out references that have no hypothesis.",
+    "sheet": "The sheet of an Excel file.",
+    "split": "The split of a dataset.",
+    "subset": "The subset of a Hub dataset.",
+    "prediction_column": "Name a column if it is not found by itself.",
+    "reference_column": "",
+    "transliteration_column": "",
+    "translation_column": "",
+    "id_column": "",
+}
+INPUT_FLAGS = tuple(_INPUT_FLAGS)
+SCORING_FLAGS = tuple(option.name for option in fields(Options))
+
+
+def with_flags(*names: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Show Typer the named flags in place of a command's `**flags`. One that is not given arrives as None."""
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        signature = inspect.signature(command)
+        *own, _ = signature.parameters.values()
+        added = [flag for flag in _flags() if flag.name in names and flag.name not in signature.parameters]
+        command.__signature__ = signature.replace(parameters=own + added)  # type: ignore[attr-defined]
+        command.__annotations__ |= {flag.name: flag.annotation for flag in added}
+        return command
+
+    return decorate
+
+
+def _flags() -> Iterable[inspect.Parameter]:
+    for name, meaning in _INPUT_FLAGS.items():
+        yield _flag(name, meaning, "Input")
+    for option in fields(Options):
+        panel = "Scoring, robust only" if option.metadata["robust_only"] else "Scoring"
+        meaning = option.metadata["meaning"].replace("-1 or None", "None").replace("None", "-1")
+        if option.default is not None:
+            default = " ".join(option.default) if isinstance(option.default, tuple) else option.default
+            meaning += f" Default: {'on' if default is True else default}."
+        yield _flag(option.name, meaning.replace("[", r"\["), panel)
+
+
+def _flag(name: str, meaning: str, panel: str) -> inspect.Parameter:
+    option = typer.Option(help=meaning, rich_help_panel=panel, show_default=False)
+    annotation = Annotated[_FLAG_TYPES.get(name, str) | None, option]  # type: ignore[valid-type]
+    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
+
+
+def scoring_options(flags: dict[str, Any]) -> dict[str, Any]:
+    """The scoring flags that were given, as keyword options."""
+    options = {name: flags[name] for name in SCORING_FLAGS if flags.get(name) not in (None, [])}
+    if "noise_tags" in options:
+        options["noise_tags"] = [
+            tag for given in options["noise_tags"] for tag in given.replace(",", " ").split()
+        ]
+    return {
+        name: None if name.endswith("_threshold") and value == -1 else value
+        for name, value in options.items()
+    }

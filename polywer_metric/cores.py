@@ -1,0 +1,50 @@
+"""Compiling kernels, and spreading rows over the cores.
+
+Plain threads over kernels that release the GIL are used in place of numba's own pool, which is not safe
+after a fork nor from two threads at once.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import ContextVar
+from itertools import pairwise
+from typing import TypeVar
+
+import numpy as np
+from numba import njit
+
+kernel = njit(cache=True, nogil=True)
+# For kernels that allocate nothing: counting references to their arrays would cost more than their work.
+lean_kernel = njit(cache=True, nogil=True, _nrt=False)
+# For lean functions that only kernels call. With no way in from Python, they compile much sooner.
+inner = njit(_nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+# For functions that return a view of an array, which an inner function may not.
+view = njit(inline="always")
+
+core_limit: ContextVar[int | None] = ContextVar("core_limit", default=None)
+
+Result = TypeVar("Result")
+
+
+def available_cores() -> int:
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return core_limit.get() or allowed or 1
+
+
+def in_shares(
+    work: Callable[[slice], Result], weights: np.ndarray, *, worthwhile: int, most: int | None = None
+) -> list[Result]:
+    """Call `work` on consecutive slices of about equal weight, in order, with a thread for each.
+
+    A share lighter than `worthwhile` does not repay its thread.
+    """
+    total = int(weights.sum())
+    shares = min(available_cores(), total // worthwhile, len(weights), most or len(weights))
+    if shares <= 1:
+        return [work(slice(0, len(weights)))]
+    cuts = np.searchsorted(np.cumsum(weights), np.arange(1, shares) * (total // shares)).tolist()
+    with ThreadPoolExecutor(shares) as pool:
+        return list(pool.map(work, [slice(*ends) for ends in pairwise([0, *cuts, len(weights)])]))

@@ -1,0 +1,92 @@
+"""The transformers model behind the meaning cost. This is the only module that imports torch."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import groupby
+
+import numpy as np
+import torch
+import transformers
+from transformers.utils import logging
+
+_TOKENS_PER_BATCH = {"cpu": 1024}
+_TOKENS_PER_ACCELERATOR_BATCH = 16_384
+_MAX_TOKENS = 512
+
+# OpenMP's threads do not survive a fork, and a child that waits for them hangs.
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
+
+
+class Encoder:
+    """Embeds a word as the mean of its last hidden states, special tokens included, in float32."""
+
+    def __init__(self, model: str, revision: str | None, device: str | None) -> None:
+        self._device = torch.device(device or _default_device())
+        source = {"revision": revision, "trust_remote_code": False}
+        with _quietly():
+            config = transformers.AutoConfig.from_pretrained(model, **source)
+            self._tokenizer = transformers.AutoTokenizer.from_pretrained(model, config=config, **source)
+            network, loading = transformers.AutoModel.from_pretrained(
+                model, config=config, dtype=torch.float32, output_loading_info=True, **source
+            )
+        # Either gap is filled in silence, with random weights or with unknown tokens.
+        if missing := sorted(key for key in loading["missing_keys"] if "pooler" not in key):
+            raise ValueError(f"its weights lack {missing[0]}")
+        if len(self._tokenizer) <= len(self._tokenizer.all_special_tokens):
+            raise ValueError("it has no tokenizer files")
+        self._network = network.to(self._device).eval()
+        self.commit = _commit(model, revision)
+
+    def batches(self, words: list[str]) -> Iterator[tuple[list[str], np.ndarray]]:
+        """Words and their unit vectors. A batch holds words of one length, so nothing is padded."""
+        longest = min(self._tokenizer.model_max_length, _MAX_TOKENS)
+        tokens = self._tokenizer(words, truncation=True, max_length=longest)["input_ids"]
+        budget = _TOKENS_PER_BATCH.get(self._device.type, _TOKENS_PER_ACCELERATOR_BATCH)
+        by_length = sorted(range(len(words)), key=lambda index: len(tokens[index]))
+        for length, group in groupby(by_length, key=lambda index: len(tokens[index])):
+            indices, size = list(group), max(budget // length, 1)
+            for batch in (indices[start : start + size] for start in range(0, len(indices), size)):
+                yield [words[index] for index in batch], self._embed([tokens[index] for index in batch])
+
+    def _embed(self, tokens: list[list[int]]) -> np.ndarray:
+        ids = torch.tensor(tokens, device=self._device)
+        # A training loop's mixed precision would move cosines across rounding boundaries.
+        with torch.inference_mode(), torch.autocast(self._device.type, enabled=False):
+            states = self._network(input_ids=ids, attention_mask=torch.ones_like(ids)).last_hidden_state
+            return torch.nn.functional.normalize(states.mean(dim=1), dim=1).cpu().numpy()
+
+
+def _default_device() -> str:
+    """Each process of a distributed run takes its own GPU."""
+    if not torch.cuda.is_available():
+        return "cpu"
+    rank = os.environ.get("LOCAL_RANK")
+    return "cuda" if rank is None else f"cuda:{int(rank) % torch.cuda.device_count()}"
+
+
+def _commit(model: str, revision: str | None) -> str | None:
+    """The Hub's cache names each snapshot's folder after its commit."""
+    if os.path.isdir(model):  # noqa: PTH112
+        return None
+    config = transformers.utils.cached_file(model, "config.json", revision=revision, local_files_only=True)
+    return config.split(os.sep)[-2]  # noqa: PTH206
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Hide the report on unused heads, and the bars unless a person is watching."""
+    verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    if bars and not sys.stderr.isatty():
+        logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(verbosity)
+        if bars:
+            logging.enable_progress_bar()

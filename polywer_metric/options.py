@@ -1,0 +1,134 @@
+"""Every scoring option, declared once. The doors, the signature and the docs take them from here."""
+
+from __future__ import annotations
+
+import difflib
+import os
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, fields
+from numbers import Real
+from typing import Any
+
+DEFAULT_MODELS = {
+    "published": "CAMeL-Lab/bert-base-arabic-camelbert-da",
+    "robust": "sentence-transformers/LaBSE",
+}
+DEFAULT_NORMALIZERS = {"published": "published", "robust": "unicode"}
+NORMALIZERS = ("published", "unicode", "none")
+NOISE_TAGS = ("[NOISE]", "[LAUGHTER]", "[HES]", "<noise>")
+
+LexiconSource = str | os.PathLike[str] | Mapping[str, str | Iterable[str]]
+
+
+def _option(default: Any, meaning: str, *, robust_only: bool = False) -> Any:
+    return field(default=default, metadata={"meaning": meaning, "robust_only": robust_only})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """Checked options. Once built, `model` and `normalizer` hold the config's default if none was given."""
+
+    config: str = _option("published", "published (the paper's numbers) or robust (any language pair).")
+    cer_threshold: float | None = _option(
+        0.25, "Largest CER at which a word counts as the annotated transliteration; None turns them off."
+    )
+    cosine_threshold: float | None = _option(
+        0.85, "Cosine above which a word counts as the annotated translation; -1 or None turns them off."
+    )
+    model: str = _option(None, "Embedding model for translations: a Hub id or a folder.")
+    model_revision: str | None = _option(None, "Branch, tag or commit of the model.")
+    device: str | None = _option(None, "Where the model runs; by default cuda if there is one, else cpu.")
+    normalizer: str | Callable[[str], Any] = _option(
+        None, "published, unicode or none; in Python also a callable, such as a jiwer transform."
+    )
+    on_invalid: str = _option("raise", "raise, or skip to leave out and count the invalid rows.")
+    sound: bool = _option(True, "Match a word to the same sound in another script.", robust_only=True)
+    joins: bool = _option(True, "Match up to three words to the one word they make.", robust_only=True)
+    spelling_threshold: float | None = _option(
+        None, "Largest CER at which a misspelt word costs its CER and not a whole error.", robust_only=True
+    )
+    lexicon: LexiconSource | None = _option(
+        None, "Accepted variants: a file; in Python also a mapping.", robust_only=True
+    )
+    noise_tags: tuple[str, ...] = _option(NOISE_TAGS, "Tags that are not speech.", robust_only=True)
+    main_script: str | None = _option(
+        None,
+        "Words outside this script are switched, in rows without markup; by default found row by row.",
+        robust_only=True,
+    )
+
+    @classmethod
+    def parse(cls, given: Mapping[str, Any]) -> Options:
+        """Build options from a user's keywords, refusing names that are not options."""
+        names = [option.name for option in fields(cls)]
+        for name in given.keys() - names:
+            likely = difflib.get_close_matches(name, names, n=1)
+            remedy = f"did you mean {likely[0]!r}?" if likely else f"the options are {', '.join(names)}."
+            raise ValueError(f"Unknown option {name!r}: {remedy}")
+        return cls(**given)
+
+    def __post_init__(self) -> None:
+        _check_choice("config", self.config, tuple(DEFAULT_MODELS))
+        _check_choice("on_invalid", self.on_invalid, ("raise", "skip"))
+        normalizer = DEFAULT_NORMALIZERS[self.config] if self.normalizer is None else self.normalizer
+        if not callable(normalizer):
+            _check_choice("normalizer", normalizer, NORMALIZERS)
+        for name in ("sound", "joins"):
+            _check_choice(name, getattr(self, name), (True, False))
+        cosine = None if self.cosine_threshold == -1 else self.cosine_threshold
+        settled = {
+            "normalizer": normalizer,
+            "cer_threshold": _threshold("cer_threshold", self.cer_threshold),
+            "cosine_threshold": _threshold("cosine_threshold", cosine),
+            "spelling_threshold": _threshold("spelling_threshold", self.spelling_threshold),
+            "model": _name("model", self.model) or DEFAULT_MODELS[self.config],
+            "model_revision": _name("model_revision", self.model_revision),
+            "main_script": _name("main_script", self.main_script),
+            "device": _device(self.device),
+            "noise_tags": _tags(self.noise_tags),
+        }
+        for name, value in settled.items():
+            object.__setattr__(self, name, value)
+        for option in fields(self):
+            changed = getattr(self, option.name) != option.default
+            if changed and option.metadata["robust_only"] and not self.robust:
+                raise ValueError(f'{option.name} belongs to the robust config: pass config="robust" too.')
+
+    @property
+    def robust(self) -> bool:
+        return self.config == "robust"
+
+
+def _check_choice(name: str, value: object, choices: tuple[object, ...]) -> None:
+    if value not in choices:
+        raise ValueError(f"{name} is {value!r}: choose {' or '.join(map(repr, choices))}.")
+
+
+def _threshold(name: str, value: Any) -> float | None:
+    if value is None:
+        return None
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) <= 1:
+        raise ValueError(f"{name} is {value!r}: give a number from 0 to 1, or None to turn it off.")
+    return float(value)
+
+
+def _name(option: str, value: object) -> str | None:
+    if value is None:
+        return None
+    if not isinstance(value, str | os.PathLike) or not os.fspath(value):
+        raise ValueError(f"{option} is {value!r}: give its name as text, or leave it out.")
+    return os.fspath(value)
+
+
+def _device(value: object) -> str | None:
+    if isinstance(value, int):  # numbered as in transformers' pipelines
+        return "cpu" if value < 0 else f"cuda:{value}"
+    return None if value is None else str(value)
+
+
+def _tags(value: Any) -> tuple[str, ...]:
+    listed = [] if value is None else value
+    tags = tuple(listed) if isinstance(listed, Iterable) and not isinstance(listed, str) else (None,)
+    if not all(isinstance(tag, str) and tag.strip() for tag in tags):
+        raise ValueError(f'noise_tags is {value!r}: give a list of tags, such as ["[NOISE]", "<sil>"].')
+    return tags  # type: ignore[return-value]

@@ -1,0 +1,98 @@
+"""Results for a terminal. Users' text is always wrapped in `Text`, so it is never read as markup."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from itertools import groupby
+
+from rich.console import Console, Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from polywer_metric.faults import counted
+from polywer_metric.results.rows import Row, Step
+from polywer_metric.results.summary import Summary
+
+SHOWN_GROUPS = 30
+_CONTEXT_WORDS = 4
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_ERRORS = ("substitution", "deletion", "insertion")
+
+
+def plain(text: str, style: str = "") -> Text:
+    """Text with no control characters, which could move the cursor or reverse the rest of a line."""
+    return Text(_CONTROLS.sub(" ", text), style)
+
+
+def as_text(renderable: RenderableType) -> str:
+    console = Console(width=120, color_system=None, force_jupyter=False)
+    with console.capture() as capture:
+        console.print(renderable)
+    return "\n".join(line.rstrip() for line in capture.get().splitlines())
+
+
+def summary(result: Summary) -> RenderableType:
+    figures, gap = result.totals.to_dict(), result.totals.gap
+    low, high = result.interval(0.95, None, 1_000, 0)
+    rates = _grid("left", "right", "left")
+    rates.add_row(
+        "PolyWER", f"{figures['polywer']:.2%}", f"95% interval {low:.2%} to {high:.2%}", style="bold"
+    )
+    forgiven = ", ".join(f"{kind} {share:.2%}" for kind, share in gap.items() if share)
+    rates.add_row("WER", f"{figures['wer']:.2%}", f"forgiven: {forgiven}" if forgiven else "")
+    rates.add_row("CER", f"{figures['cer']:.2%}")
+    if switched := int(figures["switched_words"]):
+        inside = f"of {counted(switched, 'word')}; PIER {figures['pier']:.2%}"
+        rates.add_row("Switched", f"{figures['switched_polywer']:.2%}", inside)
+        outside = f"of {counted(result.totals.words - switched, 'word')}"
+        rates.add_row("Unswitched", f"{figures['unswitched_polywer']:.2%}", outside)
+
+    size = f"{counted(int(figures['rows']), 'row')}, {counted(result.totals.words, 'word')}"
+    size += f", {figures['skipped']:,} skipped" if figures["skipped"] else ""
+    kinds = ("hits", *gap, "absorbed", *(f"{error}s" for error in _ERRORS))
+    counts = ", ".join(f"{kind} {figures[kind]:,}" for kind in kinds if figures[kind])
+    breakdowns = (piece for column in result.groups for piece in (_breakdown(result, column), ""))
+    return Group(rates, "", Text(f"{size}: {counts}"), "", *breakdowns, plain(str(result.signature), "dim"))
+
+
+def _breakdown(result: Summary, column: str) -> Table:
+    table = _grid("left", "right", "right", "right", "right")
+    table.add_row(plain(column), "rows", "words", "WER", "PolyWER", style="bold")
+    largest = sorted(result.groups[column].items(), key=lambda group: (-group[1].words, group[0]))
+    for label, totals in largest[:SHOWN_GROUPS]:
+        sizes = f"{totals.to_dict()['rows']:,}", f"{totals.words:,}"
+        table.add_row(plain(label or "(empty)"), *sizes, f"{totals.wer:.2%}", f"{totals.polywer:.2%}")
+    if len(largest) > SHOWN_GROUPS:
+        table.add_row(f"and {len(largest) - SHOWN_GROUPS:,} smaller")
+    return table
+
+
+def alignment(row: Row, system: str = "") -> RenderableType:
+    """A step to a line, with the words last, so that right-to-left text cannot disturb the columns."""
+    name = f"Row {row.index}{f' ({row.id})' if row.id else ''}{f', {system}' if system else ''}"
+    heading = f"{name}: PolyWER {row.polywer:.2%}, WER {row.wer:.2%}, {counted(row.words, 'word')}"
+    table = _grid("left", "right", "left")
+    for is_hit, steps in groupby(row.alignment, key=lambda step: step.kind == "hit"):
+        if is_hit:
+            table.add_row("  hit", "", plain(_shortened(steps)), style="dim")
+            continue
+        for step in steps:
+            words = f"{step.reference or '∅'} → {step.prediction or '∅'}"
+            style = "red" if step.kind in _ERRORS else "green"
+            table.add_row(f"  {step.kind}", f"{step.cost:.2f}", plain(words), style=style)
+    return Group("", plain(heading, "bold"), table)
+
+
+def _shortened(hits: Iterable[Step]) -> str:
+    words = [step.reference for step in hits]
+    if len(words) > 3 * _CONTEXT_WORDS:
+        words[_CONTEXT_WORDS:-_CONTEXT_WORDS] = ["…"]
+    return " ".join(words)
+
+
+def _grid(*sides: str) -> Table:
+    table = Table.grid(padding=(0, 2))
+    for side in sides:
+        table.add_column(justify="right" if side == "right" else "left", overflow="fold")
+    return table

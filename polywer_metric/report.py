@@ -1,0 +1,151 @@
+"""The result of scoring."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from os import PathLike
+from typing import Any
+
+from polywer_metric.faults import Fault, counted
+from polywer_metric.files.writing import atomic_path, row_writer
+from polywer_metric.rendering import page, terminal
+from polywer_metric.results.bootstrap import Interval
+from polywer_metric.results.rows import Row, Rows
+from polywer_metric.results.summary import Summary
+from polywer_metric.results.totals import Totals
+
+
+class Report:
+    """A corpus's scores, its rows and their alignments. Reports of shards add up exactly: `a + b`, `sum(...)`."""
+
+    def __init__(self, summary: Summary) -> None:
+        self._summary = summary
+
+    @property
+    def polywer(self) -> float:
+        return self._summary.totals.polywer
+
+    @property
+    def wer(self) -> float:
+        return self._summary.totals.wer
+
+    @property
+    def cer(self) -> float:
+        return self._summary.totals.cer
+
+    @property
+    def errors(self) -> float:
+        return self._summary.totals.errors
+
+    @property
+    def words(self) -> int:
+        return self._summary.totals.words
+
+    @property
+    def gap(self) -> dict[str, float]:
+        """How much of `wer - polywer` each kind of match accounts for."""
+        return self._summary.totals.gap
+
+    @property
+    def signature(self) -> str:
+        """One line that names all that moves the score. Cite it beside the figure."""
+        return str(self._summary.signature)
+
+    @property
+    def rows(self) -> Sequence[Row]:
+        """The scored rows, in order. Skipped rows are in `faults`."""
+        return Rows(self._summary.kept_parts())
+
+    @property
+    def groups(self) -> Mapping[str, Mapping[str, Totals]]:
+        """The breakdown, as `groups[column][value]`."""
+        return self._summary.groups
+
+    @property
+    def faults(self) -> Sequence[Fault]:
+        """Why rows were skipped."""
+        return self._summary.faults
+
+    @property
+    def notes(self) -> Sequence[str]:
+        """The warnings given while scoring."""
+        return self._summary.notes
+
+    def to_dict(self) -> dict[str, float]:
+        """Every figure, as a flat dict of plain numbers."""
+        return self._summary.totals.to_dict()
+
+    def worst(self, n: int = 10) -> list[Row]:
+        """The `n` rows with the most errors, of the 1,000 that are kept."""
+        return self._summary.digest.worst[:n]
+
+    def confusions(self, n: int = 20) -> list[tuple[str, str, int]]:
+        """The commonest errors, as reference word, predicted word and count. "" is no word."""
+        return self._summary.digest.commonest(n)
+
+    def interval(
+        self, confidence: float = 0.95, *, by: str | None = None, resamples: int = 1_000, seed: int = 0
+    ) -> Interval:
+        """A bootstrap interval for PolyWER, resampling rows, or the groups of a `by` column."""
+        return self._summary.interval(confidence, by, resamples, seed)
+
+    def to_html(self, path: str | PathLike[str] | None = None) -> str:
+        """One self-contained page, also written to `path` if that is given."""
+        html = page.render(self._summary)
+        if path is not None:
+            with atomic_path(path) as temporary:
+                temporary.write_text(html, encoding="utf-8", errors="replace")
+        return html
+
+    def write_rows(self, path: str | PathLike[str]) -> None:
+        """Write each row's results to a .csv, .tsv, .jsonl, .json, .parquet or .xlsx file."""
+        parts = self._summary.kept_parts()
+        with row_writer(path) as write:
+            for part in parts:
+                write(part.table())
+
+    def add_columns(self, dataset: Any, *, prefix: str = "") -> Any:
+        """The scored `Dataset` or `DatasetDict`, with each row's results as new columns."""
+        splits = dataset if isinstance(dataset, Mapping) else {"": dataset}
+        figures = [part.figures() for part in self._summary.kept_parts()]
+        columns = {prefix + name: [value for part in figures for value in part[name]] for name in figures[0]}
+        if (length := sum(map(len, splits.values()))) != self._summary.length:
+            raise ValueError(f"The dataset has {length:,} rows and the report {self._summary.length:,}.")
+        extended, start = {}, 0
+        for name, split in splits.items():
+            for taken in columns.keys() & set(split.column_names):
+                raise ValueError(f'The dataset has a column {taken!r} already: pass prefix="score_".')
+            extended[name] = split
+            for column, values in columns.items():
+                extended[name] = extended[name].add_column(column, values[start : start + len(split)])
+            start += len(split)
+        return type(dataset)(extended) if splits is dataset else extended[""]
+
+    def __add__(self, other: Report) -> Report:
+        return Report(self._summary + other._summary) if isinstance(other, Report) else NotImplemented
+
+    def __radd__(self, other: int) -> Report:
+        return self if other == 0 else NotImplemented
+
+    def __repr__(self) -> str:
+        return f"Report(polywer={self.polywer:.4f}, wer={self.wer:.4f}, words={self.words})"
+
+    def __str__(self) -> str:
+        return terminal.as_text(terminal.summary(self._summary))
+
+    def _repr_html_(self) -> str:
+        return page.render_for_notebook(self._summary)
+
+
+def finish(summary: Summary, notes: Iterable[str] = ()) -> Report:
+    """Refuse a corpus that has no rate, and give each warning once."""
+    skipped = summary.totals._skipped
+    why = f"Skipped {counted(skipped, 'invalid row')}, first {summary.faults[0]}" if skipped else ""
+    if not summary.totals.words:
+        remedy = why or "Check that they are the right column, and that the normaliser keeps their letters."
+        raise ValueError(f"The references hold no words, so there is no error rate. {remedy}")
+    summary = summary.noting([*notes, why] if why else notes)
+    for note in summary.notes:
+        warnings.warn(note, stacklevel=3)
+    return Report(summary)

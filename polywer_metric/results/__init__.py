@@ -1,0 +1,1 @@
+"""Scores as plain data that add up exactly, and the statistics derived from them."""

@@ -1,0 +1,64 @@
+"""What is worth keeping of rows that will be thrown away. Its size does not grow with their number."""
+
+from __future__ import annotations
+
+import heapq
+from collections import Counter
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from polywer_metric.alignment import edits as step
+from polywer_metric.matching.costs import WHOLE
+from polywer_metric.results.rows import Row, ScoredRows
+
+WORST_ROWS = 1_000
+_WORST_WORDS = 100_000  # fewer rows are kept when they are very long
+_CONFUSIONS = 50_000
+
+
+@dataclass(frozen=True)
+class Digest:
+    outcomes: Counter[tuple[int, int]] = field(default_factory=Counter)  # rows by errors and words
+    confusions: Counter[tuple[str, str]] = field(default_factory=Counter)  # "" is a word left out or added
+    worst: list[Row] = field(default_factory=list)
+
+    def including(self, part: ScoredRows) -> Digest:
+        """This digest and some later rows. Only the rows that will be kept are turned into objects."""
+        errors, words = part.statistic("errors")[part.scored], part.statistic("words")[part.scored]
+        to_beat = round(WHOLE * self.worst[-1].errors) if len(self.worst) == WORST_ROWS else -1
+        order = np.argsort(-errors, kind="stable")[:WORST_ROWS]
+        order = order[(errors[order] > to_beat) & (np.cumsum(words[order]) - words[order] < _WORST_WORDS)]
+        worst = [part.row(position) for position in part.scored[order].tolist()]
+        return self + Digest(
+            Counter(zip(errors.tolist(), words.tolist(), strict=True)), _confusions(part), worst
+        )
+
+    def commonest(self, n: int) -> list[tuple[str, str, int]]:
+        ranked = heapq.nsmallest(n, self.confusions.items(), key=lambda item: (-item[1], item[0]))
+        return [(said, heard, count) for (said, heard), count in ranked]
+
+    def __add__(self, other: Digest) -> Digest:
+        confusions = self.confusions.copy()
+        confusions.update(other.confusions)
+        if len(confusions) > 2 * _CONFUSIONS:
+            confusions = Counter(dict(confusions.most_common(_CONFUSIONS)))
+        worst = sorted(self.worst + other.worst, key=lambda row: (-row.errors, row.index))[:WORST_ROWS]
+        words = np.array([row.words for row in worst], np.int64)
+        kept = np.searchsorted(np.cumsum(words) - words, _WORST_WORDS)
+        return Digest(self.outcomes + other.outcomes, confusions, worst[:kept])
+
+
+def _confusions(part: ScoredRows) -> Counter[tuple[str, str]]:
+    found = part.alignments
+    edits = found.edits[found.edits[:, step.KIND] >= step.SUBSTITUTION]
+    sides = []
+    for ids, starts, start, end in (
+        (found.references, found.reference_starts, step.REF_START, step.REF_END),
+        (found.predictions, found.prediction_starts, step.HYP_START, step.HYP_END),
+    ):
+        present = edits[:, end] > edits[:, start]
+        words = np.full(len(edits), -1)  # the vocabulary's last line is empty
+        words[present] = ids[(starts[edits[:, step.ROW]] + edits[:, start])[present]]
+        sides.append(map(part.words.__getitem__, words.tolist()))
+    return Counter(zip(sides[0], sides[1], strict=True))

@@ -1,0 +1,138 @@
+"""Everything known of a scored corpus. Summaries of its parts add up to the summary of the whole."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, reduce
+from typing import TypeVar
+
+from polywer_metric.faults import Fault
+from polywer_metric.results import bootstrap
+from polywer_metric.results.digest import Digest
+from polywer_metric.results.rows import ScoredRows
+from polywer_metric.results.totals import Totals
+from polywer_metric.signature import Signature
+
+STREAMED_FAULTS = 1_000
+
+Groups = Mapping[str, Mapping[str, Totals]]
+Group = TypeVar("Group")
+
+
+@dataclass(frozen=True, eq=False)
+class Summary:
+    """Holds either its rows, in `parts`, or only their digest, in `streamed`."""
+
+    signature: Signature
+    totals: Totals = field(default_factory=Totals)
+    groups: Groups = field(default_factory=dict)
+    faults: Sequence[Fault] = ()
+    notes: Sequence[str] = ()
+    parts: tuple[ScoredRows, ...] = ()
+    streamed: Digest | None = None
+
+    @cached_property
+    def digest(self) -> Digest:
+        return self.streamed or reduce(Digest.including, self.parts, Digest())
+
+    @property
+    def length(self) -> int:
+        """How many rows came in, valid or not."""
+        return self.totals._sum("rows") + self.totals._skipped
+
+    def including(self, part: ScoredRows) -> Summary:
+        statistics = part.alignments.statistics
+        groups = {
+            column: {
+                label: Totals._of(statistics[positions]) for label, positions in _positions(labels).items()
+            }
+            for column, labels in part.texts.labels.items()
+        }
+        signature = replace(self.signature, commit=part.commit)
+        later = Summary(signature, Totals._of(statistics), groups, part.faults, part.notes)
+        if self.streamed:
+            return self._merged(later, (), self.streamed.including(part))
+        return self._merged(later, (*self.parts, part), None)
+
+    def __add__(self, other: Summary) -> Summary:
+        """The other's rows are numbered on from these."""
+        if self.groups.keys() != other.groups.keys():
+            raise ValueError(
+                "These reports are broken down by different columns: score both with the same by=."
+            )
+        later = other._starting_at(self.length)
+        if self.streamed or later.streamed:
+            return self._merged(later, (), self.digest + later.digest)
+        return self._merged(later, self.parts + later.parts, None)
+
+    def noting(self, notes: Iterable[str]) -> Summary:
+        """Notes that begin alike tell of the same thing, and the first is enough."""
+        by_opening: dict[str, str] = {}
+        for note in (*self.notes, *notes):
+            by_opening.setdefault(note.split(", first ")[0], note)
+        return replace(self, notes=tuple(by_opening.values()))
+
+    def interval(self, confidence: float, by: str | None, resamples: int, seed: int) -> bootstrap.Interval:
+        if by is None:
+            return bootstrap.interval(self.digest.outcomes, confidence, resamples, seed)
+        scored = (totals for totals in grouped_by(self.groups, by).values() if totals._sum("rows"))
+        outcomes = Counter((totals._sum("errors"), totals.words) for totals in scored)
+        return bootstrap.interval(several_groups(outcomes, by), confidence, resamples, seed)
+
+    def kept_parts(self) -> tuple[ScoredRows, ...]:
+        if self.streamed:
+            raise ValueError(
+                "A streamed report does not keep its rows. Write them to a file as they pass, with "
+                'score_dataset(..., rows_to="rows.csv"), or score a Dataset.'
+            )
+        return self.parts
+
+    def _merged(self, later: Summary, parts: tuple[ScoredRows, ...], streamed: Digest | None) -> Summary:
+        groups = {column: dict(totals) for column, totals in self.groups.items()}
+        for column, by_label in later.groups.items():
+            merged = groups.setdefault(column, {})
+            merged |= {
+                label: merged[label] + new if label in merged else new for label, new in by_label.items()
+            }
+        faults = (*self.faults, *later.faults)[: STREAMED_FAULTS if streamed else None]
+        signature, totals = self.signature.shared_with(later.signature), self.totals + later.totals
+        return Summary(signature, totals, groups, faults, self.notes, parts, streamed).noting(later.notes)
+
+    def _starting_at(self, first: int) -> Summary:
+        def moved(faults: Sequence[Fault]) -> list[Fault]:
+            return [replace(fault, row=first + fault.row) for fault in faults]
+
+        parts = tuple(
+            replace(
+                part,
+                texts=replace(part.texts, first_row=first + part.texts.first_row),
+                faults=moved(part.faults),
+            )
+            for part in self.parts
+        )
+        streamed = self.streamed and replace(
+            self.streamed, worst=[replace(row, index=first + row.index) for row in self.streamed.worst]
+        )
+        return replace(self, faults=moved(self.faults), parts=parts, streamed=streamed)
+
+
+def grouped_by(columns: Mapping[str, Group], by: str) -> Group:
+    for name, group in sorted(columns.items(), key=lambda column: column[0] != by):
+        if name.casefold() == by.casefold():
+            return group
+    raise ValueError(f"The report is not broken down by {by!r}: score with score_dataset(..., by={by!r}).")
+
+
+def several_groups(outcomes: bootstrap.Outcomes, by: str) -> bootstrap.Outcomes:
+    if outcomes.total() < 2:
+        raise ValueError(f"All rows have the same {by!r}, so there is nothing to resample: resample by row.")
+    return outcomes
+
+
+def _positions(labels: Sequence[str]) -> dict[str, list[int]]:
+    positions = defaultdict(list)
+    for position, label in enumerate(labels):
+        positions[label].append(position)
+    return positions

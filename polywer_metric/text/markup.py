@@ -1,0 +1,48 @@
+"""The steps that need a whole row: noise tags, other corpora's span markup, and users' own normalisers."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Any
+
+_LANGUAGE_TAG = re.compile(r"\[\[(/?)([A-Za-z]{2,3}(?:-[A-Za-z]{2,4})?)\]\]")
+_POINT_OF_INTEREST = re.compile(r"<tag\s([^<>]*)(>?)")
+_BRACKET = re.compile(r"([\[\]])")
+
+
+def to_brackets(texts: list[str], noise_tags: Sequence[str]) -> list[str]:
+    """Drop the noise tags, and rewrite `[[EN]]...[[/EN]]` and `<tag ...>` as `[...]`."""
+    if noise_tags:
+        noise = re.compile("|".join(map(_tag_pattern, sorted(noise_tags, key=len, reverse=True))))
+        texts = [noise.sub(" ", text) for text in texts]
+    return [_rewrite_spans(text) if "[[" in text or "<tag" in text else text for text in texts]
+
+
+def _tag_pattern(tag: str) -> str:
+    """A tag such as `uh` must not be cut out of `huh`."""
+    before, after = (r"\b" if edge.isalnum() else "" for edge in (tag[0], tag[-1]))
+    return before + re.escape(tag) + after
+
+
+def _rewrite_spans(text: str) -> str:
+    text = _LANGUAGE_TAG.sub(lambda tag: "]" if tag[1] else "[", text)
+    return _POINT_OF_INTEREST.sub(lambda tag: f"[{tag[1]}{']' if tag[2] else ''}", text)
+
+
+def apply_between_brackets(normalizer: Callable[[str], Any], text: str) -> str:
+    """Apply a user's normaliser to each stretch between brackets, which most would delete as punctuation."""
+    pieces = _BRACKET.split(text)
+    for index in range(0, len(pieces), 2):
+        if piece := pieces[index]:
+            before, after = (" " if edge.isspace() else "" for edge in (piece[0], piece[-1]))
+            pieces[index] = before + _BRACKET.sub(" ", _as_text(normalizer(piece))) + after
+    return "".join(pieces)
+
+
+def _as_text(result: Any) -> str:
+    if isinstance(result, str):
+        return result
+    if isinstance(result, list | tuple):  # jiwer's pipelines end in lists of lists of words
+        return " ".join(map(_as_text, result))
+    raise ValueError(f"The normalizer returned {result!r}: make it return a string or a list of words.")

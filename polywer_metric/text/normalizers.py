@@ -1,0 +1,82 @@
+"""The normalisers. Each rewrites a block of raw tokens, a line each, into words and brackets between spaces.
+
+None looks across white space, so a corpus is normalised by one pass over its distinct tokens.
+"""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+import regex
+
+_KEPT = "a-z0-9\\[\\]\u0621-\u063a\u0641-\u064a\u0660-\u0669"
+_NOT_KEPT = re.compile(f"[^{_KEPT}\n]+")
+_FINAL_YA = re.compile(r"[يئ](?=[\s\]]|\Z)")
+_ARABIC_FOLDS = {"إ": "ا", "أ": "ا", "آ": "ا", "ة": "ه"}
+
+# Tatweel and other modifier letters carry no sound of their own.
+_LOST_LETTER = regex.compile(rf"[[\p{{L}}\p{{Nd}}]--[{_KEPT}\p{{Lm}}]]", regex.V1)
+_LOST_RUN = regex.compile(rf"{_LOST_LETTER.pattern}\p{{M}}*{_LOST_LETTER.pattern}", regex.V1)
+
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+_UNSPACED_LETTER = rf"[{_UNSPACED}&&[\p{{L}}\p{{N}}]]"
+_SPACED_LETTER = rf"[[\p{{L}}\p{{N}}]--{_UNSPACED}]"
+UNSPACED_LETTER = regex.compile(_UNSPACED_LETTER, regex.V1)
+
+_INVISIBLE = regex.compile(r"[\p{Cf}\p{Default_Ignorable_Code_Point}]+")
+# Arabic short vowels, tatweel and Quranic signs, and the dot that folding leaves on a Turkish İ.
+_SILENT = re.compile("[\u0610-\u061a\u064b-\u065f\u0670\u0640\u06d6-\u06ed]+|(?<=i)\u0307")
+_OTHER_DIGIT = re.compile(r"[^\D0-9]")
+_UNICODE_FOLDS = {"’": "'", "‘": "'", "ʼ": "'", "׳": "'", "٫": ".", "ٱ": "ا"}
+_LETTERS = rf"{_SPACED_LETTER}[{_SPACED_LETTER}\p{{M}}]*"
+_WITHIN_WORD = r"(?:\]?'|(?<=[0-9])\.(?=[0-9])|'?[\[\]]+)"
+_TOKEN = regex.compile(
+    rf"{_UNSPACED_LETTER}\p{{M}}*|\[?{_LETTERS}(?:{_WITHIN_WORD}{_LETTERS})*\]?|[\[\]\n]", regex.V1
+)
+_CLITIC_BEFORE = re.compile(r"([^\s\[\]]+)\[")
+_CLITIC_AFTER = re.compile(r"\]([^\s\[\]]+)")
+
+
+def published(block: str) -> str:
+    """Upstream's: keep basic Latin and Arabic letters and digits, and delete the rest without a trace."""
+    return _NOT_KEPT.sub("", block.lower())
+
+
+def unicode(block: str) -> str:
+    """Keep every letter of every script, split at punctuation, and split unspaced scripts into characters."""
+    block = unicodedata.normalize("NFKC", _INVISIBLE.sub("", block))
+    block = _SILENT.sub("", unicodedata.normalize("NFKC", block.casefold()))
+    block = _OTHER_DIGIT.sub(lambda digit: str(int(digit[0])), _replace(block, _UNICODE_FOLDS))
+    return " ".join(_TOKEN.findall(block))
+
+
+def glue_clitics(block: str) -> str:
+    """Widen each span over the letters that touch it, so that `ال[marketing]` is one word."""
+    return _CLITIC_AFTER.sub(r"\1]", _CLITIC_BEFORE.sub(r"[\1", block))
+
+
+def separate_brackets(block: str) -> str:
+    return _replace(block, {"[": " [ ", "]": " ] "})
+
+
+def published_losses(block: str) -> Iterator[tuple[int, bool]]:
+    """Each line from which `published` deletes a letter, and whether it deletes a run or a whole word."""
+    if not _LOST_LETTER.search("".join(set(block)).lower()):
+        return
+    for line, token in enumerate(block.lower().split("\n")):
+        if _LOST_LETTER.search(token):
+            damaged = [word for word in re.split(r"[\[\]]", token) if _LOST_LETTER.search(word)]
+            yield line, any(_LOST_RUN.search(word) or not published(word) for word in damaged)
+
+
+def fold_arabic(block: str) -> str:
+    """The last step of both normalisers: one form of alef, of ta marbuta and of a final ya."""
+    return _FINAL_YA.sub("ى", _replace(block, _ARABIC_FOLDS))
+
+
+def _replace(block: str, replacements: dict[str, str]) -> str:
+    for old, new in replacements.items():  # many times faster than str.translate outside ASCII
+        block = block.replace(old, new)
+    return block

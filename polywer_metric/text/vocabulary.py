@@ -1,0 +1,94 @@
+"""The distinct words of some rows, and what their letters say about them."""
+
+from __future__ import annotations
+
+import unicodedata
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import regex
+
+from polywer_metric.cores import view
+from polywer_metric.text.normalizers import UNSPACED_LETTER
+from polywer_metric.text.tokens import Tokens
+
+# A word's traits are the union of its letters'. Each script has a bit; those not named here get theirs as met.
+DIGIT, UNSPACED, LATIN, HAN, HIRAGANA, KATAKANA = (1 << bit for bit in range(6))
+SCRIPTS = (1 << 63) - LATIN
+JAPANESE = HAN | HIRAGANA | KATAKANA
+_NAMED_SCRIPTS = {"LATIN": LATIN, "CJK": HAN, "HIRAGANA": HIRAGANA, "KATAKANA": KATAKANA}
+# Forms that a letter takes only at the end of a word, and so loses in a join.
+FINAL_FORMS = dict(zip("ىךםןףץ", "يכמנפצ", strict=True))
+_ALIASES = {"IDEOGRAPHIC": "CJK", "KATAKANA-HIRAGANA": "KATAKANA"}
+
+
+class Spellings(NamedTuple):
+    """For kernels: each word's letters, its traits, and a 64-bit set of the letters that it uses."""
+
+    letters: np.ndarray
+    starts: np.ndarray
+    traits: np.ndarray
+    alphabets: np.ndarray
+    trait_of_letter: np.ndarray
+
+
+@view
+def letters_of(spellings: Spellings, word: int) -> np.ndarray:
+    return spellings.letters[spellings.starts[word] : spellings.starts[word + 1] - 1]
+
+
+class Vocabulary:
+    """Words by number. `characters_split` says that each letter of an unspaced script is a word by itself."""
+
+    def __init__(self, tokens: Tokens, *, characters_split: bool) -> None:
+        self.block = tokens.block
+        letters, starts = tokens.spellings, tokens.spelling_starts
+        self._characters = [chr(code) for code in np.flatnonzero(np.bincount(letters))]
+        trait_of_letter = _traits(self._characters, characters_split)
+        bits = np.where(letters == ord("\n"), 0, np.int64(1) << (letters & 63))
+        traits, alphabets = (
+            np.bitwise_or.reduceat(of, starts[:-1]) for of in (trait_of_letter[letters], bits)
+        )
+        self.spellings = Spellings(letters, starts, traits, alphabets, trait_of_letter)
+
+    def __len__(self) -> int:
+        return len(self.spellings.traits)
+
+    @cached_property
+    def words(self) -> list[str]:
+        return self.block.split("\n")[:-1]
+
+    def traits_of_script(self, name: str) -> int:
+        """The bits that the letters of a Unicode script have in this vocabulary."""
+        letters = script_pattern(name).findall("".join(self._characters))
+        traits = self.spellings.trait_of_letter[np.array([ord(letter) for letter in letters], int)]
+        return int(np.bitwise_or.reduce(traits)) & SCRIPTS
+
+
+def script_pattern(name: str) -> regex.Pattern[str]:
+    try:
+        return regex.compile(rf"\p{{Script={regex.escape(name)}}}")
+    except regex.error:
+        raise ValueError(
+            f"main_script is {name!r}: name a Unicode script, such as Arabic, Devanagari, Han or Latin."
+        ) from None
+
+
+def _traits(characters: list[str], characters_split: bool) -> np.ndarray:
+    # With room for the letter that a final form becomes in a join, which is the next one in Unicode.
+    table = np.zeros(ord(characters[-1]) + 2, np.int64)
+    bits = dict(_NAMED_SCRIPTS)
+    for character in characters:
+        trait = DIGIT if character.isdigit() else 0
+        if character.isalpha():
+            # A letter's Unicode name begins with its script.
+            script = unicodedata.name(character, "CJK").split()[0]
+            if script != "MODIFIER":
+                trait = bits.setdefault(_ALIASES.get(script, script), 1 << min(len(bits) + 2, 62))
+        if characters_split and UNSPACED_LETTER.match(character):
+            trait |= UNSPACED
+        table[ord(character)] = trait
+        if character in FINAL_FORMS:
+            table[ord(FINAL_FORMS[character])] = trait
+    return table
