@@ -10,6 +10,7 @@ import numpy as np
 
 from fastsubs_module.errors import ModelError
 from fastsubs_module.index.saving import save_index, saved_name
+from fastsubs_module.kenlm.auto import announce
 from fastsubs_module.loading import find_model, load_index, load_search
 from fastsubs_module.results import Batch, Substitute
 from fastsubs_module.search.base import Search
@@ -24,7 +25,7 @@ class FastSubs:
     """The likeliest substitutes for the words of a sentence under an n-gram model, exactly.
 
     Make one with `from_pretrained` or `from_hub`. It is safe to share between threads, and it pickles
-    as a reference to its index. A sentence is a string, split at ASCII white space, or a list of words;
+    as a reference to its files. A sentence is a string, split at ASCII white space, or a list of words;
     `index` counts its words from 0. Results leave out `</s>` and `<unk>` unless `special_tokens` is set,
     which also makes the sentence's end a position.
     """
@@ -44,6 +45,7 @@ class FastSubs:
         token: str | bool | None = None,
         local_files_only: bool = False,
         max_bytes: int | None = None,
+        method: str = "auto",
     ) -> "FastSubs":
         """Load a Hub repository, a local file or folder, or by default the bundled English model.
 
@@ -57,11 +59,12 @@ class FastSubs:
             token: for private and gated repositories; by default the stored one, and False for none.
             local_files_only: use the Hub's cache and make no request.
             max_bytes: refuse a larger file before downloading it, and stop unpacking one at this size.
+            method: for a KenLM binary, "index" builds the index now, and "scan" reads the binary at each
+                query instead. "auto" scans a large one until enough is asked for an index to pay.
         """
         name = Path(model) if isinstance(model, os.PathLike) else model
-        return cls._load(
-            Source(name, filename, revision, subfolder, repo_type, token, local_files_only, max_bytes)
-        )
+        options = filename, revision, subfolder, repo_type, token, local_files_only, max_bytes
+        return cls._load(Source(name, *options, method=method))
 
     @classmethod
     def from_hub(
@@ -75,10 +78,11 @@ class FastSubs:
         token: str | bool | None = False,
         local_files_only: bool = False,
         max_bytes: int | None = None,
+        method: str = "auto",
     ) -> "FastSubs":
         """Like `from_pretrained`, for names from strangers: never a local path, and by default no token."""
         options = filename, revision, subfolder, repo_type, token, local_files_only, max_bytes
-        return cls._load(Source(repo or "", *options, hub_only=True))
+        return cls._load(Source(repo or "", *options, hub_only=True, method=method))
 
     @classmethod
     def _load(cls, source: Source) -> "FastSubs":
@@ -160,6 +164,7 @@ class FastSubs:
         words = split_sentences(sentences)
         vocabulary.warn_if_mostly_unknown(words)
         positions = vocabulary.encode(words, ends=special_tokens)
+        announce(self._search, len(positions.at))
         return Batch(vocabulary, words, positions, find_best(self._search, positions, options))
 
     def _position(self, sentence: Sentence, index: int, ends: bool) -> tuple[list[str], Positions]:
@@ -168,6 +173,7 @@ class FastSubs:
         if index >= len(words) + ends:
             raise ValueError(f"index {index} is outside a sentence of {len(words)} words, counted from 0")
         vocabulary.warn_if_mostly_unknown([words[:index] + words[index + 1 :]])
+        announce(self._search, 1)
         return words, vocabulary.encode([words], ends)._replace(at=np.array([index + 1], np.int64))
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -7,8 +7,10 @@ from typing import Annotated, cast
 
 import typer
 
-from fastsubs_module.commands.shell import Filename, Model, Revision, new_app, plain_errors
+from fastsubs_module.commands.shell import Filename, Method, Model, Revision, new_app, plain_errors
+from fastsubs_module.kenlm.auto import announce
 from fastsubs_module.loading import find_model, load_search
+from fastsubs_module.search.base import Search
 from fastsubs_module.search.running import Options
 from fastsubs_module.sources.source import Source
 
@@ -46,6 +48,7 @@ def fastsubs(
     seed: Annotated[int | None, typer.Option(min=0, help="Make --sample repeatable.")] = None,
     filename: Filename = None,
     revision: Revision = None,
+    method: Method = "auto",
 ) -> None:
     """Print the likeliest substitutes for each word of standard input, which has one sentence a line.
 
@@ -58,11 +61,23 @@ def fastsubs(
         from fastsubs_module.commands.streaming import Answerer, Style
 
         options = Options(n, p, special_tokens=True, threads=threads or _openmp_threads())
-        search = load_search(find_model(Source(model, filename, revision)))
+        search = load_search(find_model(Source(model, filename, revision, method=method)))
         if sys.stdin.isatty():
             print("Type a sentence and press Enter. Ctrl-D ends.", file=sys.stderr)
         answerer = Answerer(search, options, Style(targets, normalize, json, sample, seed), sys.stdout.buffer)
-        answerer.answer_all(cast(io.BufferedIOBase, sys.stdin.buffer))
+        answerer.answer_all(_AnnouncedInput(search, b"\n" if targets else b" \n"))
+
+
+class _AnnouncedInput(io.BufferedIOBase):
+    """Standard input, which tells the search about how many positions each block of it holds."""
+
+    def __init__(self, search: Search, position_ends: bytes) -> None:
+        self._search, self._position_ends = search, position_ends
+
+    def read1(self, size: int = -1, /) -> bytes:
+        block = cast(io.BufferedIOBase, sys.stdin.buffer).read1(size)
+        announce(self._search, sum(map(block.count, self._position_ends)))
+        return block
 
 
 def _openmp_threads() -> int | None:

@@ -7,8 +7,9 @@ from typing import Annotated
 
 import typer
 
-from fastsubs_module.commands.shell import Filename, Model, Revision, new_app, plain_errors
+from fastsubs_module.commands.shell import Filename, Method, Model, Revision, new_app, plain_errors
 from fastsubs_module.index.saving import save_index, saved_name
+from fastsubs_module.kenlm.header import Sections, read_header
 from fastsubs_module.loading import find_model, format_of, load_index, load_search, read_tables
 from fastsubs_module.sources.source import Source
 from fastsubs_module.tables import MAX_ORDER, NgramTables
@@ -70,6 +71,8 @@ def info(
             "has_unk": vocabulary.unknown < vocabulary.candidates,
             "likely_words": vocabulary.words[: min(10, vocabulary.candidates)],
         }
+        if format_of(file) == "KenLM binary":
+            facts["type"] = read_header(Sections(file.path, file.name)).kind
         if file.source.revision:
             facts["revision"] = file.source.revision
         lines = [f"{key}: {' '.join(map(str, v)) if isinstance(v, list) else v}" for key, v in facts.items()]
@@ -96,6 +99,7 @@ def verify(
     seed: Annotated[int, typer.Option(min=0)] = 0,
     filename: Filename = None,
     revision: Revision = None,
+    method: Method = "index",
 ) -> None:
     """Check our scores against the kenlm package's. Fails if any differs by more than 0.0001."""
     with plain_errors(PROGRAM):
@@ -103,7 +107,7 @@ def verify(
 
         from fastsubs_module import verification
 
-        file = find_model(Source(model, filename, revision))
+        file = find_model(Source(model, filename, revision, method=method))
         search = load_search(file)
         with tempfile.TemporaryDirectory() as folder:
             path = file.path

@@ -20,6 +20,13 @@ Model = Annotated[
 ]
 Filename = Annotated[str | None, typer.Option(help="The model's file, where MODEL holds several.")]
 Revision = Annotated[str | None, typer.Option(help="A branch, tag or commit on the Hub.")]
+Method = Annotated[
+    str,
+    typer.Option(
+        metavar="auto|index|scan",
+        help="For a KenLM binary: build its index, or scan it at each position; auto goes by the work.",
+    ),
+]
 
 
 def new_app(**options: Any) -> typer.Typer:

@@ -18,10 +18,13 @@ class Source:
     local_files_only: bool = False
     max_bytes: int | None = None
     hub_only: bool = False
+    method: str = "auto"  # how a KenLM binary is searched
 
     def __post_init__(self) -> None:
         if self.repo_type not in (None, "model", "dataset"):
             raise ValueError(f"repo_type is 'model' or 'dataset', not {self.repo_type!r}")
+        if self.method not in ("auto", "index", "scan"):
+            raise ValueError(f"method is 'auto', 'index' or 'scan', not {self.method!r}")
 
     @property
     def place(self) -> str:

@@ -1,0 +1,133 @@
+"""Scan or index, and what happens where an index does not fit."""
+
+import io
+import pickle
+import shutil
+import sys
+from types import SimpleNamespace
+
+import pytest
+
+from fastsubs_module import FastSubs, ModelError, room
+from fastsubs_module.commands.fastsubs import _AnnouncedInput
+from fastsubs_module.kenlm import auto
+from tests.fastsubs.kenlm.plain import arpa_of, fixture
+
+MODEL = fixture("order3.probing")
+SENTENCE = "the ferry leaves the harbour at dusk"
+
+
+@pytest.fixture
+def large(monkeypatch):
+    """The model passes for a large one, which is worth about 65 scans."""
+    monkeypatch.setattr(auto, "_INDEXED_AT_ONCE", 0)
+
+
+def indexed(cache):
+    return any(cache.glob("*.fastsubs"))
+
+
+def best(lm):
+    return [(found.word, round(found.score, 3)) for found in lm.substitutes(SENTENCE, 1, n=3)]
+
+
+def test_a_small_model_is_indexed_as_it_loads(cache):
+    FastSubs.from_pretrained(MODEL)
+    assert indexed(cache)
+
+
+def test_a_large_model_is_scanned_until_the_queries_add_up(cache, large):
+    lm = FastSubs.from_pretrained(MODEL)
+    first = best(lm)
+    lm.batch([SENTENCE] * 3)
+    assert not indexed(cache)
+    assert all(best(lm) == first for _ in range(50))
+    assert indexed(cache)
+
+
+def test_a_large_job_is_indexed_before_any_scan(cache, large, monkeypatch):
+    lm = FastSubs.from_pretrained(MODEL)
+    monkeypatch.delattr("fastsubs_module.kenlm.scan.Scanner.scores")
+    assert len(lm.batch([SENTENCE] * 10).ids) == 70
+
+
+@pytest.mark.parametrize(("position_ends", "expected"), [(b" \n", True), (b"\n", False)])
+def test_the_command_goes_by_the_size_of_its_input(position_ends, expected, cache, large, monkeypatch):
+    text = f"{SENTENCE}\n".encode() * 10
+    monkeypatch.setattr(sys, "stdin", SimpleNamespace(buffer=io.BytesIO(text)))
+    assert _AnnouncedInput(FastSubs.from_pretrained(MODEL)._search, position_ends).read1(1000) == text
+    assert indexed(cache) == expected
+
+
+def test_a_cached_index_is_used_at_once_unless_the_user_says_scan(cache, large, monkeypatch):
+    expected = best(FastSubs.from_pretrained(MODEL, method="index"))
+    assert indexed(cache)
+    monkeypatch.delattr("fastsubs_module.kenlm.binary.Binary.__init__")
+    assert best(FastSubs.from_pretrained(MODEL)) == expected
+    with pytest.raises(TypeError):
+        FastSubs.from_pretrained(MODEL, method="scan")
+
+
+def test_a_method_that_cannot_apply_is_refused():
+    with pytest.raises(ValueError, match="'auto', 'index' or 'scan', not 'fast'"):
+        FastSubs.from_pretrained(MODEL, method="fast")
+    with pytest.raises(ModelError, match="not a KenLM binary, so it cannot be scanned"):
+        FastSubs.from_pretrained(arpa_of("order3"), method="scan")
+
+
+@pytest.mark.parametrize("method", ["auto", "scan"])
+def test_a_pickle_is_a_small_reference_that_keeps_the_method(method, cache, large):
+    lm = FastSubs.from_pretrained(MODEL, method=method)
+    pickled = pickle.dumps(lm)
+    copy = pickle.loads(pickled)
+    assert len(pickled) < 2000 and best(copy) == best(lm)
+    copy.batch([SENTENCE] * 10)
+    assert indexed(cache) == (method == "auto")
+
+
+def test_a_file_replaced_after_loading_is_not_indexed_as_the_old_one(cache, large, tmp_path):
+    lm = FastSubs.from_pretrained(shutil.copy(MODEL, tmp_path / "lm.bin"))
+    shutil.move(shutil.copy(fixture("order2.trie"), tmp_path / "new"), tmp_path / "lm.bin")
+    with pytest.raises(ModelError, match="changed since it was loaded"):
+        lm.batch([SENTENCE] * 10)
+    assert not indexed(cache)
+
+
+SHORTAGES = {
+    r"needs about [\d.]+ kB of memory, and 1.0 kB is free": (room, "_free_memory", lambda: 1000),
+    r"needs about [\d.]+ kB in .*cache, and 1.0 kB is free": (
+        shutil,
+        "disk_usage",
+        lambda _: SimpleNamespace(free=1000),
+    ),
+    r"an index holds 100\b": (room, "MAX_NGRAMS", 100),
+}
+
+
+@pytest.mark.parametrize("message", SHORTAGES)
+def test_an_index_that_would_not_fit_is_not_begun(message, cache, monkeypatch):
+    monkeypatch.setattr(*SHORTAGES[message])
+    monkeypatch.delattr("fastsubs_module.kenlm.binary.Binary.tables")
+    with pytest.raises(ModelError, match=f'{message}.*method="scan"'):
+        FastSubs.from_pretrained(MODEL, method="index")
+    with pytest.raises(ModelError, match=f"{message}.*build_binary"):
+        FastSubs.from_pretrained(arpa_of("order3"))
+
+    with pytest.warns(UserWarning, match=f"Scanning the model.*{message}") as warned:
+        lm = FastSubs.from_pretrained(MODEL)
+        lm.batch([SENTENCE] * 10)
+    assert len(warned) == 1 and best(lm)[0][0] == "ferry" and not indexed(cache)
+
+
+def test_a_binary_answers_where_no_cache_can_be_written(cache):
+    cache.write_text("a file in the folder's way")
+    with pytest.warns(UserWarning, match="Scanning the model.*FASTSUBS_CACHE"):
+        assert best(FastSubs.from_pretrained(MODEL))[0][0] == "ferry"
+
+
+def test_a_containers_memory_limit_counts(tmp_path, monkeypatch):
+    monkeypatch.setattr(room, "_CGROUP", tmp_path)
+    (tmp_path / "memory.max").write_text("max\n")
+    assert room._free_memory() > 0
+    (tmp_path / "memory.max").write_text("1000\n")
+    assert room._free_memory() == 0

@@ -1,0 +1,120 @@
+import codecs
+import shutil
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from fastsubs_module.errors import ModelError
+from fastsubs_module.kenlm import trie
+from fastsubs_module.kenlm.vocabulary import _interpolation_search, hash_words
+from tests.fastsubs.kenlm import plain
+from tests.fastsubs.kenlm.plain import arpa_of, as_model, fixture, open_binary, read_model
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*is repeated")
+
+
+@pytest.mark.parametrize("name", [name for name in plain.EXACT if "gaps" not in name])
+def test_every_ngram_comes_back_bit_for_bit(name):
+    assert as_model(open_binary(fixture(name)).tables()) == read_model(arpa_of(name))
+
+
+@pytest.mark.parametrize("name", ["gaps.probing", "gaps.trie"])
+def test_missing_suffixes_come_back_as_the_values_they_back_off_to(name):
+    listed, read = read_model(arpa_of(name)), as_model(open_binary(fixture(name)).tables())
+    missing = {ngram[k:] for ngram in listed for k in range(len(ngram))} - listed.keys()
+    assert {len(ngram) for ngram in missing} == {2, 3}
+    assert {ngram: read[ngram] for ngram in read.keys() - missing} == listed
+    for ngram in missing:
+        assert read[ngram] == pytest.approx((plain.log_probability(listed, ngram), 0), abs=1e-6)
+
+
+@pytest.mark.parametrize("name", plain.QUANTISED)
+def test_quantised_models_hold_the_values_that_kenlm_sees(name):
+    model, peer = as_model(open_binary(fixture(name)).tables()), plain.open_kenlm(fixture(name))
+    assert model.keys() >= read_model(arpa_of(name)).keys()
+    for ngram in model:
+        words = (*ngram, "<unk>")  # which pays every back-off
+        theirs = [logp for logp, _, _ in peer.full_scores(" ".join(words), bos=False, eos=False)]
+        assert model[ngram][0] == theirs[-2]
+        assert plain.log_probability(model, words) == pytest.approx(theirs[-1], abs=1e-5)
+
+
+@pytest.mark.parametrize("name", ["probing", "probing_rest", "trie", "trie_array"])
+def test_a_real_model_comes_back_bit_for_bit(name, shared_data):
+    tables = open_binary(shared_data / "fastsubs" / "kenlm" / f"{name}.bin").tables()
+    assert as_model(tables) == read_model(shared_data / "fastsubs" / "mixat4.arpa.gz")
+
+
+@pytest.mark.parametrize("name", ["quirks.probing", "quirks.trie"])
+def test_a_repeated_word_is_reported_and_an_absent_unk_is_no_word(name):
+    with pytest.warns(UserWarning, match="'</s>' is repeated"):
+        words = open_binary(fixture(name)).words
+    assert words.count("</s>") == 1
+    assert "<unk>" not in words
+
+
+def test_an_unk_at_the_stock_value_is_a_word_if_a_bigram_has_it(tmp_path):
+    unigrams = {("<unk>",): (-100.0, 0.0), ("a",): (-1.0, 0.0)}
+    for bigram in ("a", "<unk>"), ("<unk>", "a"):
+        model = unigrams | {bigram: (-0.5, 0.0)}
+        (tmp_path / "model").write_bytes(plain.probing_file(model))
+        assert as_model(open_binary(tmp_path / "model").tables()).keys() == model.keys()
+
+
+def test_of_equal_hashes_a_trie_finds_the_one_that_its_guess_lands_on():
+    for quarters, expected in ([1, 2, 2, 3], 2), ([2, 2, 3, 3], 1), ([1, 1, 1, 2, 2], 3):
+        assert _interpolation_search(np.array(quarters, np.uint64) << np.uint64(62), 2 << 62) == expected
+
+
+WORD_LISTS = {
+    "sorted, as by pyctcdecode": lambda words: b"\n".join(sorted(words)) + b"\n",
+    "from Windows": lambda words: codecs.BOM_UTF8 + b"\r\n".join(words[::-1]),
+    "without markers": lambda words: b"\n".join(word for word in words if not word.startswith(b"<")),
+    "with a title, counts and gaps": lambda words: b"word\tcount\n" + b"\t7\n\n".join([*words, b"zebra"]),
+}
+
+
+@pytest.mark.parametrize("form", WORD_LISTS)
+@pytest.mark.parametrize("name", ["order3.probing_wordless", "order3.trie_wordless"])
+def test_unigrams_txt_supplies_the_words(name, form, tmp_path):
+    model = read_model(arpa_of(name))
+    words = [ngram[0].encode() for ngram in model if len(ngram) == 1]
+    (tmp_path / "unigrams.txt").write_bytes(WORD_LISTS[form](words))
+    shutil.copy(fixture(name), tmp_path / "model")
+    assert as_model(open_binary(tmp_path / "model").tables()) == model
+
+
+def test_missing_words_are_counted(tmp_path):
+    shutil.copy(fixture("order3.trie_wordless"), tmp_path / "model")
+    with pytest.raises(ModelError, match=r"without its words.*named unigrams\.txt beside it"):
+        open_binary(tmp_path / "model")
+    words = open_binary(fixture("order3.trie")).words
+    (tmp_path / "unigrams.txt").write_bytes("\n".join(words).replace("ferry", "Ferry").encode())
+    with pytest.raises(ModelError, match=f"lacks 1 of the {len(words) - 1}"):
+        open_binary(tmp_path / "model")
+
+
+@given(st.lists(st.binary(max_size=40)))
+def test_word_hashes_equal_the_plain_ones(words):
+    assert hash_words(words).tolist() == [plain.murmur(word) for word in words]
+
+
+@given(
+    st.binary(min_size=200, max_size=200), st.integers(0, 70), st.integers(0, 57), st.lists(st.integers(0, 9))
+)
+def test_pointers_equal_the_plain_ones(packed, offset, width, carries):
+    carries = sorted(carries)[: (1 << 62 - width) - 1]
+    level = open_binary(fixture("order3.trie")).store._levels[1]
+    level = level._replace(
+        packed=np.frombuffer(packed, np.uint8),
+        stride=offset + width,
+        pointer=trie.Field(offset, width),
+        carries=np.frombuffer(np.array(carries, np.uint64).tobytes(), np.uint64),
+    )
+    pointers = np.empty(10, np.int64)
+    trie._read_pointers(level, pointers)
+    bits = int.from_bytes(packed, "little")
+    low = [(bits >> row * level.stride + offset) % 2**width for row in range(10)]
+    assert pointers.tolist() == [sum(c <= row for c in carries) * 2**width + low[row] for row in range(10)]
