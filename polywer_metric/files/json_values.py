@@ -61,10 +61,10 @@ class _Scanner:
                 value, end = self.decode(self.buffer, self.at)
                 break
             except json.JSONDecodeError as error:
+                offset = self.at  # reading more moves the buffer
                 cut = error.msg.startswith("Unterminated") or error.pos > len(self.buffer) - 16
                 if not (cut and self._read_more()):
-                    # At the very end, the record that was cut short is the place to look.
-                    self.at = self.at if cut else min(error.pos, len(self.buffer))
+                    self.at = min(error.pos - offset + self.at, len(self.buffer.rstrip()) - 1)
                     cause = error.msg.removesuffix(" at").removesuffix(" starting")
                     seen = self.buffer[self.at : self.at + 30].partition("\n")[0]
                     raise self.fault(f"not valid JSON at {seen!r} ({cause}). Mend or remove it.") from None

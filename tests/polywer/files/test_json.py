@@ -83,6 +83,7 @@ def test_any_chunk_size_reads_as_the_json_module_does(tmp_path_factory, records,
     ("text", "message"),
     [
         ("[]", "is empty"),
+        ('{\n"ref": ["a"],\n"hyp": ["b"],\n}\n', "line [34]: not valid JSON"),
         (LINES + "{'text': 'a'}\n" + LINES, "line 3: not valid JSON.*double quotes"),
         (LINES + '{"text": "cut sho', "line 3: not valid JSON.*Unterminated"),
         (json.dumps(RECORDS)[:-1], "line 1: not valid JSON.*cut short"),
@@ -94,7 +95,7 @@ def test_any_chunk_size_reads_as_the_json_module_does(tmp_path_factory, records,
         ("[" * 100_000, "line 1: nested more than 32 deep"),
         (LINES.encode() + b'{"text": "\xe9"}', "line 3: this is not UTF-8"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_faults_name_the_file_line_and_cause(save, text, message):
     with pytest.raises(ValueError, match=r"r\.json.*" + message):
