@@ -17,6 +17,7 @@ _MODULE_OF = {
     "calibrate": "calibration",
     "check": "tables",
     "compare": "comparison",
+    "draw_alignment": "rendering.page",
     "make_compute_metrics": "training",
     "polywer": "scorer",
     "polywer_multi": "scorer",
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
     from polywer_metric.comparison import compare as compare
     from polywer_metric.files.sources import read_table as read_table
     from polywer_metric.metric import PolyWER as PolyWER
+    from polywer_metric.rendering.page import draw_alignment as draw_alignment
     from polywer_metric.report import Report as Report
     from polywer_metric.scorer import Scorer as Scorer
     from polywer_metric.scorer import polywer as polywer

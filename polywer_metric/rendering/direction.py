@@ -1,0 +1,46 @@
+"""Which way mixed text reads. A browser cannot tell once the words are in boxes, nor from a first letter."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from itertools import accumulate, groupby
+from typing import NamedTuple
+from unicodedata import bidirectional
+
+from polywer_metric.results.rows import Step
+
+_OF_CLASS = {"L": "ltr", "R": "rtl", "AL": "rtl"}
+
+
+class Run(NamedTuple):
+    """Neighbouring steps that read the same way."""
+
+    direction: str
+    steps: list[Step]
+
+
+def of_word(word: str) -> str | None:
+    """None for a word with no letters, such as a number."""
+    return next(filter(None, (_OF_CLASS.get(bidirectional(letter)) for letter in word)), None)
+
+
+def of_sentence(words: Iterable[str]) -> str:
+    """Right to left if it starts so, or if half its words are: Arabic may open with an English word."""
+    found = list(filter(None, map(of_word, words)))
+    return "rtl" if found and (found[0] == "rtl" or 2 * found.count("rtl") >= len(found)) else "ltr"
+
+
+def runs(steps: Sequence[Step], sentence: str) -> list[Run]:
+    """The reference's words decide. An added word reads its own way, but never splits a foreign phrase."""
+    said = [of_word(step.reference) for step in steps]
+    before, after = _carried_on(said, sentence), _carried_on(said[::-1], sentence)[::-1]
+    directions = (
+        own or (previous if previous == following != sentence else of_word(step.prediction) or previous)
+        for step, own, previous, following in zip(steps, said, before, after, strict=True)
+    )
+    paired = groupby(zip(directions, steps, strict=True), key=lambda pair: pair[0])
+    return [Run(direction, [step for _, step in pairs]) for direction, pairs in paired]
+
+
+def _carried_on(directions: list[str | None], first: str) -> list[str]:
+    return list(accumulate(directions, lambda last, own: own or last, initial=first))[1:]
