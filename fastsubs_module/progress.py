@@ -1,5 +1,6 @@
 """Progress bars, on standard error and only where someone is watching."""
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -7,16 +8,13 @@ from contextlib import contextmanager
 @contextmanager
 def progress(description: str, total: float | None) -> Iterator[Callable[[float], None]]:
     """Show a bar for the length of the block. Yields a function that takes the amount done so far."""
+    if not (sys.stderr and sys.stderr.isatty()) and "ipykernel" not in sys.modules:
+        yield lambda done: None
+        return
     from rich.console import Console
     from rich.markup import escape
     from rich.progress import Progress
 
-    console = Console(stderr=True)
-    hidden = not (console.file.isatty() or console.is_jupyter)
-    bar = Progress(console=console, transient=True, redirect_stdout=False)
-    task = bar.add_task(escape(description), total=total)
-    if hidden:
-        yield lambda done: None
-        return
-    with bar:
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(escape(description), total=total)
         yield lambda done: bar.update(task, completed=done)

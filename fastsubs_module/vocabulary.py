@@ -16,7 +16,6 @@ Sentence = str | Sequence[str]
 
 # Not `str.split`: a no-break space can be part of a model's word.
 _WORD = re.compile(r"[^ \t\n\r\f\v]+")
-_UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
 
 
 def split_words(sentence: Sentence) -> list[str]:
@@ -108,8 +107,6 @@ class Vocabulary:
             cause = "the model's words are in upper case, so put the text in upper case too"
         elif 2 * sum(word.lower() in self.ids for word in unknown) > len(unknown):
             cause = "the model's words are in lower case, so put the text in lower case too"
-        elif any(map(_UNDECODED_BYTE.search, unknown)):
-            cause = "the text is not UTF-8; convert it to the model's encoding"
         else:
             examples = ", ".join(map(repr, self.words[: min(5, self.candidates)]))
             cause = f"check its language, and that it is split into words as the model's ({examples}) are"

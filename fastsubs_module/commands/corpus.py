@@ -1,5 +1,6 @@
 """Training text: the lines of a file, or a column of a dataset."""
 
+import csv
 import io
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,23 +11,22 @@ from xopen import xopen
 from fastsubs_module.commands.reading import line_blocks
 from fastsubs_module.vocabulary import Sentence
 
-_BUILDERS = {
-    ".csv": "csv",
-    ".tsv": "csv",
-    ".json": "json",
-    ".jsonl": "json",
-    ".parquet": "parquet",
-    ".arrow": "arrow",
-}
+_SEPARATORS = {".csv": ",", ".tsv": "\t"}
+_BUILDERS = {".json": "json", ".jsonl": "json", ".parquet": "parquet", ".arrow": "arrow"}
 
 
 def read_corpus(name: str, column: str | None, config: str | None, split: str) -> Iterator[Sentence]:
-    suffix = next((suffix for suffix in Path(name.lower()).suffixes[-2:] if suffix in _BUILDERS), None)
-    if column is not None:
-        return _column(_open_dataset(name, suffix, config, split), name, column)
-    if suffix or not (name == "-" or Path(name).exists()) or Path(name).is_dir():
-        raise ValueError(f"{name} is not a text file. If it is a table or a dataset, name its --column")
-    return _lines(name)
+    path = Path(name)
+    suffixes = {suffix.lower() for suffix in path.suffixes[-2:]} if path.is_file() else set()
+    separator = next((_SEPARATORS[suffix] for suffix in suffixes & _SEPARATORS.keys()), None)
+    builder = next((_BUILDERS[suffix] for suffix in suffixes & _BUILDERS.keys()), None)
+    if column is None:
+        if separator or builder or path.is_dir() or not (name == "-" or path.exists()):
+            raise ValueError(f"{name} is not a text file. If it is a table or a dataset, name its --column")
+        return _lines(name)
+    if separator:
+        return _cells(name, separator, column)
+    return _column(_open_dataset(name, builder, config, split), name, column)
 
 
 def _lines(name: str) -> Iterator[str]:
@@ -40,18 +40,36 @@ def _lines(name: str) -> Iterator[str]:
             raise ValueError(f"{name} is damaged or cut short ({error})") from error
 
 
-def _open_dataset(name: str, suffix: str | None, config: str | None, split: str) -> Any:
+def _cells(name: str, separator: str, column: str) -> Iterator[str]:
+    """Not through `datasets`, which reads "null" and "007" as other than text, and lets ragged rows shift."""
+    reader = csv.reader((f"{line}\n" for line in _lines(name)), delimiter=separator, strict=True)
+    rows = (row for row in reader if "".join(row).strip())
+    try:
+        names = [cell.strip() for cell in next(rows, [])]
+        place = _place_of(column, names, name)
+        for row in rows:
+            if len(row) <= place or "".join(row[len(names) :]).strip():
+                raise csv.Error(f"{len(row)} cells under a header of {len(names)}")
+            yield row[place]
+    except csv.Error as error:
+        remedy = "quote each cell that holds a separator or a quote, or pass the column as plain text"
+        raise ValueError(f"{name}, line {reader.line_num}: {error}; {remedy}") from error
+
+
+def _place_of(column: str, names: list[str], name: str) -> int:
+    alike = [place for place, other in enumerate(names) if other.lower() == column.lower()]
+    exact = [place for place in alike if names[place] == column]
+    if len(exact or alike) != 1:
+        raise ValueError(f"{name} must have one column {column!r}; its columns are {names!r:.300}")
+    return (exact or alike)[0]
+
+
+def _open_dataset(name: str, builder: str | None, config: str | None, split: str) -> Any:
     import datasets
 
     try:
-        if suffix and Path(name).is_file():
-            options: dict[str, Any] = {}
-            if _BUILDERS[suffix] == "csv":  # words such as "null" and "007" are text
-                options = {"sep": "\t" if suffix == ".tsv" else ",", "na_filter": False}
-                options["quoting"] = 3 if suffix == ".tsv" else 0
-            return datasets.load_dataset(
-                _BUILDERS[suffix], data_files=name, split="train", streaming=True, **options
-            )
+        if builder:
+            return datasets.load_dataset(builder, data_files=name, split="train", streaming=True)
         if (Path(name) / "dataset_dict.json").is_file():
             return datasets.load_from_disk(name)[split]
         if (Path(name) / "state.json").is_file():
@@ -63,11 +81,9 @@ def _open_dataset(name: str, suffix: str | None, config: str | None, split: str)
 
 def _column(dataset: Any, name: str, column: str) -> Iterator[Sentence]:
     try:
-        names = dataset.column_names or list(next(iter(dataset), {}))
-        if column in names:
-            for rows in dataset.select_columns([column]).iter(batch_size=10_000):
-                yield from (row for row in rows[column] if row is not None)
+        names = list(dataset.column_names or next(iter(dataset), {}))
+        column = names[_place_of(column, names, "it")]
+        for rows in dataset.select_columns([column]).iter(batch_size=10_000):
+            yield from (row for row in rows[column] if row is not None)
     except Exception as error:
         raise ValueError(f"{name} could not be read as a dataset: {error}") from error
-    if column not in names:
-        raise ValueError(f"{name} has no column {column!r}; its columns are {', '.join(map(repr, names))}")

@@ -2,6 +2,8 @@
 
 import codecs
 import io
+import re
+import warnings
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -9,6 +11,7 @@ from fastsubs_module.vocabulary import split_words
 
 MAX_LINE = 1 << 24  # characters
 _BLOCK_BYTES = 1 << 18
+_UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
 
 
 class Target(NamedTuple):
@@ -23,7 +26,7 @@ def line_blocks(stream: io.BufferedIOBase, name: str) -> Iterator[tuple[int, lis
     """The first line's number, and as many lines as are ready: it never waits for more while it has one."""
     # Bytes that are not UTF-8 pass through, and match the same bytes in a model.
     decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder("utf-8-sig")("surrogateescape"), True)
-    number, rest, ended = 1, "", False
+    number, rest, ended, warned = 1, "", False, False
     while not ended:
         block = stream.read1(_BLOCK_BYTES)
         ended = not block
@@ -31,6 +34,10 @@ def line_blocks(stream: io.BufferedIOBase, name: str) -> Iterator[tuple[int, lis
         if "\0" in text:
             line = number + text.count("\n", 0, text.index("\0"))
             raise ValueError(f"{name}, line {line}: this is binary data or UTF-16; save the text as UTF-8")
+        if not warned and (byte := _UNDECODED_BYTE.search(text)):
+            line, warned = number + text.count("\n", 0, byte.start()), True
+            remedy = "its words will match only a model in the same encoding"
+            warnings.warn(f"{name}, line {line}: the text is not UTF-8; {remedy}.", stacklevel=2)
         *lines, rest = text.split("\n")
         if len(rest) > MAX_LINE:
             raise ValueError(

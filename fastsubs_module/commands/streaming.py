@@ -9,6 +9,7 @@ import numpy as np
 
 from fastsubs_module.commands.formatting import format_rows, pack
 from fastsubs_module.commands.reading import Target, line_blocks, parse_target
+from fastsubs_module.progress import progress
 from fastsubs_module.results import Batch
 from fastsubs_module.search.base import Best, Search
 from fastsubs_module.search.running import Options, find_best
@@ -37,11 +38,20 @@ class Answerer:
         self.random = np.random.default_rng(style.seed)
 
     def answer_all(self, text: io.BufferedIOBase) -> None:
+        self._warm_up()
         for number, lines in line_blocks(text, "standard input"):
             if self.style.targets:
                 self._answer_targets(number, lines)
             else:
                 self._answer_sentences(number, lines)
+
+    def _warm_up(self) -> None:
+        """Compiling takes a while the first time, and should not look like a hang after the first line."""
+        with progress("Loading the search (slow only on first use)", None):
+            best = find_best(
+                self.search, self.search.vocabulary.encode([[]], ends=True), Options(1, None, True)
+            )
+            format_rows(pack([""]), self.words, best.ids, best.scores)
 
     def _answer_sentences(self, number: int, lines: list[str]) -> None:
         sentences = [split_words(line) for line in lines]

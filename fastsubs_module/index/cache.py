@@ -1,7 +1,7 @@
 """Indexes built once per model, and found again by the model's content."""
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from fastsubs_module.atomic import PARTIAL
@@ -18,7 +18,7 @@ def index_path(model: Path) -> Path:
 
 def cached_index(path: Path) -> Index | None:
     """The index at `index_path`, unless it is missing or damaged."""
-    with suppress(ModelError, FileNotFoundError, NotADirectoryError):
+    with suppress(ModelError, OSError):
         return open_index(path)
     return None
 
@@ -27,15 +27,10 @@ def ensure_index(path: Path, read: Callable[[], NgramTables]) -> Index:
     """Open the index at `index_path`, building it from `read()` if need be. Racing builders take turns."""
     if index := cached_index(path):
         return index
-    from filelock import FileLock
-
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(path.with_suffix(".lock")):
+        with _building(path):
             if index := cached_index(path):
                 return index
-            for abandoned in path.parent.glob(f"{path.name}.*{PARTIAL}"):  # by a builder that was killed
-                abandoned.unlink()
             build_index(read(), path)
     except OSError as error:
         raise ModelError(
@@ -43,3 +38,20 @@ def ensure_index(path: Path, read: Callable[[], NgramTables]) -> Index:
             "Make room there, or set FASTSUBS_CACHE to another folder"
         ) from error
     return open_index(path)
+
+
+@contextmanager
+def _building(path: Path) -> Iterator[None]:
+    """The system drops the lock if its holder is killed, so what that one left can be cleared away."""
+    from filelock import FileLock
+
+    path.parent.mkdir(parents=True, exist_ok=True)
+    lock = path.with_suffix(".lock")
+    with FileLock(lock):
+        try:
+            for abandoned in path.parent.glob(f"{path.name}.*{PARTIAL}"):
+                abandoned.unlink(missing_ok=True)
+            yield
+        finally:
+            with suppress(OSError):
+                lock.unlink()

@@ -6,7 +6,7 @@ list: moving on undoes only the levels that differ. Each level knows the row's t
 of words that holds all those at or above the level's floor, so nothing is ever read twice.
 """
 
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,88 +15,43 @@ from fastsubs_module.compiled import kernel, prefetch, step, summing_step
 from fastsubs_module.index.file import Cells
 from fastsubs_module.search.base import Best
 from fastsubs_module.search.lookup import LENGTH, WEIGHTS, WORDS, Integers, Lists
+from fastsubs_module.search.workspace import BINS, Job, Sorter, Stack
 
 TAKEN = -(2**31)  # below every score
 NARROWED_FROM = 64  # a shared list this long is worth raising the floor for
-BINS = 512
 # Fitted to 2 ** x on [0, 1], with a relative error under 1e-7.
 C0, C1, C2, C3, C4, C5 = map(
     np.float32, [0.99999994, 0.69315308, 0.24015361, 0.05582631, 0.00898934, 0.00187758]
 )
 
-LEVEL = np.dtype(
-    [
-        ("first", np.int64),  # the level's part of the pool
-        ("last", np.int64),
-        ("floor", np.int64),
-        ("journal", np.int64),  # entries written by this level and those under it
-        ("mass", np.float64),  # the sum of 2 ** score
-        ("moment", np.float64),  # the sum of score * 2 ** score
-        ("peak", np.float64),  # the largest mass so far, to tell how much has cancelled
-    ]
-)
-
-
-class Job(NamedTuple):
-    cells: Cells
-    unigrams: Cells
-    own: Cells  # the word at each position
-    visits: Integers
-    hidden: tuple[int, ...]  # always two; -1 for none
-    statistics: bool
-    fraction_bits: int
-    unit: float
-
-
-class Stack(NamedTuple):
-    row: Cells  # each candidate's score, less the constant
-    levels: NDArray[np.void]
-    pool: NDArray[np.uint32]
-    before: Cells  # the journal: each list entry's score before and after it was added
-    after: Cells
-
-
-class Sorter(NamedTuple):
-    found: Integers  # keys: the score above, the complement of the id below, so greater is better
-    best: Integers
-    bins: Cells
-
 
 @kernel
 def search(job: Job, lists: Lists, stack: Stack, sorter: Sorter, best: Best) -> None:
-    wanted = min(best.ids.shape[1] + 2, len(stack.row))
-    depth = shared = wanted * 0  # not a literal, for which numba would compile the steps a second time
-    for visit, position in enumerate(job.visits):
-        spans, following = lists.spans[position], lists.spans[job.visits[min(visit + 1, len(job.visits) - 1)]]
-        shared = 0
-        while visit + 1 < len(job.visits) and shared < lists.counts[position]:
-            if (
-                spans[shared, WEIGHTS] != following[shared, WEIGHTS]
-                or spans[shared, LENGTH] != following[shared, LENGTH]
-            ):
-                break
-            shared += 1
-        for span in following[shared:]:
-            prefetch(job.cells, span[WORDS])
-            prefetch(job.cells, span[WEIGHTS])
+    depth = job.wanted * 0  # not a literal, for which numba would compile the steps a second time
+    for visit in range(len(job.visits)):
+        position, shared = job.visits[visit], job.shared[visit]
+        spans, constant = lists.spans[position], lists.constants[position]
+        following = job.visits[min(visit + 1, len(job.visits) - 1)]
+        for ahead in range(shared, lists.counts[following]):
+            prefetch(job.cells, lists.spans[following, ahead, WORDS])
+            prefetch(job.cells, lists.spans[following, ahead, WEIGHTS])
+
         while depth < lists.counts[position]:
             _push(job, spans[depth], stack, depth)
             depth += 1
             if depth <= shared and spans[depth - 1, LENGTH] >= NARROWED_FROM:
-                _narrow(stack, depth, sorter, 2 * wanted)
+                _narrow(stack, depth, sorter, job.keep)
 
         level = stack.levels[depth]
         count = _collect(stack.row, stack.pool[level.first : level.last], level.floor, sorter.found)
-        if count < wanted:  # negative weights have sunk too much of the pool
-            count = _collect_all(job, spans[:depth], stack, wanted, sorter.found)
-        count, _, crowd = _shortlist(sorter, count, wanted)
+        if count < job.wanted:  # negative weights have sunk too much of the pool
+            count = _collect_all(job, spans[:depth], stack, sorter.found)
+        count, _, crowd = _shortlist(sorter, count, job.wanted)
         _sort(sorter.best[:count], crowd)
-        _report(job, sorter.best[:count], lists.constants[position], best, position)
+        _report(job, sorter.best[:count], constant, best, position)
         if job.statistics:
-            _report_statistics(
-                job, stack, depth, sorter.best[0] >> 32, lists.constants[position], best, position
-            )
-            _report_own_word(job, spans[:depth], stack, lists.constants[position], best, position)
+            _report_statistics(job, stack, depth, sorter.best[0] >> 32, constant, best, position)
+            _report_own_word(job, spans[:depth], stack, constant, best, position)
 
         while depth > shared:
             depth -= 1
@@ -165,10 +120,10 @@ def _collect(row: Cells, words: NDArray[np.uint32], floor: int, found: Integers)
 
 
 @step
-def _collect_all(job: Job, spans: Integers, stack: Stack, wanted: int, found: Integers) -> int:
+def _collect_all(job: Job, spans: Integers, stack: Stack, found: Integers) -> int:
     """The keys of every touched word, and of enough of the first words to include the best untouched."""
     level = stack.levels[len(spans)]
-    spare, count = stack.pool[level.last :], min(wanted + level.journal, len(stack.row))
+    spare, count = stack.pool[level.last :], min(job.wanted + level.journal, len(stack.row))
     for word in range(count):
         spare[word] = word
     for span in spans:
@@ -295,16 +250,25 @@ def _report_own_word(
             ahead = middle + 1
         else:
             behind = middle
-    for depth, span in enumerate(spans):
-        words, journal = job.cells[span[WORDS] :], stack.levels[depth].journal
-        before, after, change = stack.before[journal:], stack.after[journal:], np.int32(0)
-        for i in range(span[LENGTH]):
-            bar = np.int32(score - np.int32(words[i] < own))
-            change = np.int32(change + np.int32(after[i] > bar) - np.int32(before[i] > bar))
-        ahead += int(change)
+    for depth in range(len(spans)):
+        start, stop = stack.levels[depth].journal, stack.levels[depth + 1].journal
+        words, split, end = spans[depth, WORDS] - start, start, stop
+        while split < end:  # the words before the split have lower ids, and win a tie
+            middle = (split + end) >> 1
+            split, end = (middle + 1, end) if job.cells[words + middle] < own else (split, middle)
+        ahead += _risen_past(stack.before[start:split], stack.after[start:split], np.int32(score - 1))
+        ahead += _risen_past(stack.before[split:stop], stack.after[split:stop], score)
     for word in job.hidden:
         ahead -= word >= 0 and stack.row[word] + (word < own) > score
     best.own_rank[position] = ahead + 1
+
+
+@step
+def _risen_past(before: Cells, after: Cells, bar: np.int32) -> Any:
+    change = np.int32(0)
+    for i in range(len(before)):
+        change = np.int32(change + np.int32(after[i] > bar) - np.int32(before[i] > bar))
+    return change
 
 
 @kernel

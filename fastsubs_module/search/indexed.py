@@ -43,39 +43,11 @@ class IndexSearch(Search):
             yield word, (constant + score) * unit
 
     def fill(self, positions: Positions, request: Request, best: Best) -> None:
-        from fastsubs_module.search import bulk, lookup
+        from fastsubs_module.search import bulk, lookup, workspace
 
-        index, unigrams = self.index, self.index.unigram_weights
-        lists = lookup.find_lists(index, positions)
-        job = bulk.Job(
-            index.cells,
-            unigrams,
-            own=positions.tokens[positions.at],
-            visits=np.lexsort(lists.spans[:, 2::-1, lookup.WEIGHTS].T),
-            hidden=(*request.hidden, -1, -1)[:2],
-            statistics=request.statistics,
-            fraction_bits=index.fraction_bits,
-            unit=index.unit,
-        )
-        # These are sized for the worst case, and cost only the pages that are touched.
-        size, depth = len(unigrams), lists.spans.shape[1]
-        entries = int(lists.spans[:, :, lookup.LENGTH].sum(axis=1).max())
-        pool = np.empty(2 * entries + (depth + 2) * size + 1, np.uint32)
-        journal = np.empty((2, entries), np.int32)
-        stack = bulk.Stack(unigrams.copy(), np.zeros(depth + 1, bulk.LEVEL), pool, *journal)
-        found, shortlist = np.empty((2, size + 1), np.int64)
-        sorter = bulk.Sorter(found, shortlist, np.empty(size + bulk.BINS, np.int32))
-
-        floor = unigrams[min(2 * (request.n + 2), size) - 1]
-        first_words = size - np.searchsorted(self._rising_unigrams, floor)
-        pool[:first_words] = np.arange(first_words)
-        mass, moment = self._unigram_sums
-        stack.levels[0] = (0, first_words, floor, 0, mass, moment, mass)
-        bulk.search(job, lists, stack, sorter, best)
-
-    @cached_property
-    def _rising_unigrams(self) -> NDArray[np.int32]:
-        return self.index.unigram_weights[::-1].copy()
+        lists = lookup.find_lists(self.index, positions)
+        job = workspace.plan(self.index, lists, positions.tokens[positions.at], request)
+        bulk.search(job, lists, *workspace.allocate(job, lists, self._unigram_sums), best)
 
     @cached_property
     def _unigram_sums(self) -> tuple[float, float]:

@@ -19,12 +19,13 @@ from fastsubs_module.index.file import (
     Cells,
     Index,
 )
-from fastsubs_module.vocabulary import Positions
+from fastsubs_module.vocabulary import Positions, Vocabulary
 
 Integers = NDArray[np.int64]
 
 # A span describes one list: where its words, its weights and its order by weight (or 0) start in the cells.
 WORDS, WEIGHTS, LENGTH, RANKING = range(4)
+LEFT, RIGHT = range(2)
 AHEAD = 12  # look-ups in flight: each waits on memory, and they can wait together
 
 
@@ -36,50 +37,53 @@ class Lists(NamedTuple):
     constants: Integers
 
 
-class _Text(NamedTuple):
-    tokens: NDArray[np.int32]
-    before: Integers  # how many tokens of its sentence precede each token
-    after: Integers
-
-
 def find_lists(index: Index, positions: Positions) -> Lists:
-    order, vocabulary = len(index.counts), index.vocabulary
+    order, vocabulary, cells = len(index.counts), index.vocabulary, index.cells
     start = max(int(positions.at[0]) - order + 1, 0)
     tokens, at = positions.tokens[start : positions.at[-1] + order], positions.at - start
-    everywhere = np.arange(len(tokens))
-    begins = np.where(tokens == vocabulary.begin, everywhere, 0)
-    ends = np.where(tokens == vocabulary.end, everywhere, len(tokens) - 1)
-    before = everywhere - np.maximum.accumulate(begins)
-    text = _Text(tokens, before, np.minimum.accumulate(ends[::-1])[::-1] - everywhere)
+    everywhere, reach, is_end = (
+        np.arange(len(tokens)),
+        _reach(tokens, vocabulary),
+        tokens[at] == vocabulary.end,
+    )
     found = np.empty((len(tokens), 2), np.int64)
-    gains, backoffs = np.zeros((2, len(tokens), order), np.int64)
-    spans = np.zeros((len(at), len(index.shapes) + order, 4), np.int64)
-    lists = Lists(spans, np.zeros(len(at), np.int64), np.zeros(len(at), np.int64))
+    gains, backoffs = np.zeros((2, order, len(tokens)), np.int64)
+    spans = np.zeros((len(at), len(index.shapes) + order, 4), np.int64)  # the last is never used
+    counts, constants = np.zeros((2, len(at)), np.int64)
     for shape in index.shapes:
-        if shape[COLUMNS] == 3:
-            _find_records(index.cells, shape, text, everywhere, found)
-            _read_own_ngrams(index.cells, tokens, found, gains[:, shape[ORDER]], backoffs[:, shape[ORDER]])
+        if shape[COLUMNS] == 3:  # these also hold the text's own n-grams, which make up the constants
+            _find_records(cells, shape, tokens, reach, everywhere, found)
+            _read_own_ngrams(cells, tokens, found, gains[shape[ORDER]], backoffs[shape[ORDER]])
             records = found[at]
         else:
-            _find_records(index.cells, shape, text, at, records := found[: len(at)])
-        _add_lists(index.cells, shape, vocabulary.candidates, records, tokens[at] == vocabulary.end, lists)
-    _sum_constants(text, at, gains, backoffs, lists.constants)
-    return lists
+            _find_records(cells, shape, tokens, reach, at, records := found[: len(at)])
+        _add_lists(cells, shape, vocabulary.candidates, records, is_end, spans, counts)
+    _sum_constants(reach, at, gains, backoffs, constants)
+    return Lists(spans, counts, constants)
+
+
+def _reach(tokens: Cells, vocabulary: Vocabulary) -> Integers:
+    """How many tokens of its own sentence lie to the LEFT and to the RIGHT of each token."""
+    places = np.arange(len(tokens))
+    begins = np.maximum.accumulate(np.where(tokens == vocabulary.begin, places, 0))
+    ends = np.minimum.accumulate(np.where(tokens == vocabulary.end, places, len(tokens) - 1)[::-1])[::-1]
+    return np.array([places - begins, ends - places])
 
 
 @kernel
-def _find_records(cells: Cells, shape: Integers, text: _Text, at: Integers, found: Integers) -> None:
+def _find_records(
+    cells: Cells, shape: Integers, tokens: Cells, reach: Integers, at: Integers, found: Integers
+) -> None:
     """For the pattern of this shape around each place: where its words start, and how many they are."""
     order, hole = shape[ORDER], shape[HOLE]
     for i in range(len(at)):  # first each pattern's place in the directory
         found[i, 0] = -1
-        if hole <= text.before[at[i]] and order - 1 - hole <= text.after[at[i]]:
+        if hole <= reach[LEFT, at[i]] and order - 1 - hole <= reach[RIGHT, at[i]]:
             mixed = np.uint64(0)
             for place in range(at[i] - hole, at[i] - hole + order):
                 if place != at[i]:
-                    mixed = (
-                        (mixed ^ (mixed >> np.uint64(32))) + np.uint64(text.tokens[place])
-                    ) * HASH_MULTIPLIER
+                    mixed ^= mixed >> np.uint64(32)
+                    mixed = (mixed + np.uint64(tokens[place])) * HASH_MULTIPLIER
             bucket = (mixed >> np.uint64(32)) * np.uint64(shape[BUCKETS]) >> np.uint64(32)
             found[i, 0] = shape[DIRECTORY] + np.int64(bucket)
     for i in range(len(at)):  # then its bucket's bounds
@@ -90,7 +94,7 @@ def _find_records(cells: Cells, shape: Integers, text: _Text, at: Integers, foun
             found[i, 1] = min(shape[RECORDS] + np.uint32(cells[slot + 1]), shape[STOP])
     for i in range(len(at)):  # then its record
         prefetch(cells, found[min(i + AHEAD, len(at) - 1), 0])
-        pattern = text.tokens[at[i] - hole :]
+        pattern = tokens[at[i] - hole :]
         found[i, 0], found[i, 1] = _search_bucket(cells, shape, pattern, found[i, 0], found[i, 1])
 
 
@@ -131,7 +135,13 @@ def _read_own_ngrams(
 
 @kernel
 def _add_lists(
-    cells: Cells, shape: Integers, candidates: int, found: Integers, is_end: NDArray[np.bool_], lists: Lists
+    cells: Cells,
+    shape: Integers,
+    candidates: int,
+    found: Integers,
+    is_end: NDArray[np.bool_],
+    spans: Integers,
+    counts: Integers,
 ) -> None:
     for i in range(len(found)):
         words, length = found[i, 0], found[i, 1]
@@ -142,26 +152,26 @@ def _add_lists(
         # The unigrams' weights are where every search starts. The endings are one more list.
         first, last = 1 + (shape[ORDER] == 1), shape[COLUMNS] if is_end[i] else 2
         for column in range(first, last if used else 0):
-            spans, place = lists.spans[i], lists.counts[i]
-            while place and spans[place - 1, LENGTH] < used:
+            place = counts[i]
+            while place and spans[i, place - 1, LENGTH] < used:
                 for field in range(4):
-                    spans[place, field] = spans[place - 1, field]
+                    spans[i, place, field] = spans[i, place - 1, field]
                 place -= 1
-            spans[place, WORDS], spans[place, WEIGHTS] = words, words + column * length
-            spans[place, LENGTH], spans[place, RANKING] = used, ranking * (column == 1)
-            lists.counts[i] += 1
+            spans[i, place, WORDS], spans[i, place, WEIGHTS] = words, words + column * length
+            spans[i, place, LENGTH], spans[i, place, RANKING] = used, ranking * (column == 1)
+            counts[i] += 1
 
 
 @kernel
 def _sum_constants(
-    text: _Text, at: Integers, gains: Integers, backoffs: Integers, constants: Integers
+    reach: Integers, at: Integers, gains: Integers, backoffs: Integers, constants: Integers
 ) -> None:
-    """The terms of a score that do not involve the hole. Column k of `gains` is for k-grams."""
-    order = gains.shape[1]
+    """The terms of a score that do not involve the hole. Row k of `gains` and `backoffs` is for k-grams."""
+    order = len(gains)
     for i in range(len(at)):
-        reach = min(order - 1, text.after[at[i]])
+        farthest = min(order - 1, reach[RIGHT, at[i]])
         for length in range(1, order):
-            constants[i] += backoffs[at[i] - 1, length]
-            for distance in range(length, reach + 1):
-                constants[i] += gains[at[i] + distance, length]
-                constants[i] += backoffs[at[i] + distance, length] * (distance < reach)
+            constants[i] += backoffs[length, at[i] - 1]
+            for distance in range(length, farthest + 1):
+                constants[i] += gains[length, at[i] + distance]
+                constants[i] += backoffs[length, at[i] + distance] * (distance < farthest)

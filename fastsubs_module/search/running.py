@@ -52,7 +52,7 @@ def find_best(search: Search, positions: Positions, options: Options, statistics
         best = _run(search, part, Request(n, hidden, statistics and not tries), options.threads)
         enough = _covered(best.scores, vocabulary.listed) >= options.p
         enough[:, -1] |= n == most
-        done = enough.any(axis=1)
+        done = np.logical_or.reduce(enough, axis=1)
         tries.append((waiting[done], enough.argmax(axis=1)[done] + 1, best, done))
         waiting, n = waiting[~done], min(8 * n, most)
 
