@@ -7,6 +7,7 @@ after a fork nor from two threads at once.
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar
@@ -15,6 +16,7 @@ from typing import TypeVar
 
 import numpy as np
 from numba import njit
+from numba.core import event
 
 kernel = njit(cache=True, nogil=True)
 # For kernels that allocate nothing: counting references to their arrays would cost more than their work.
@@ -27,6 +29,24 @@ view = njit(inline="always")
 core_limit: ContextVar[int | None] = ContextVar("core_limit", default=None)
 
 Result = TypeVar("Result")
+
+
+class _FirstRunNotice(event.Listener):
+    """Explains the wait to a person watching. Numba reports only what its cache lacks."""
+
+    given = False
+
+    def on_start(self, compiling: event.Event) -> None:
+        ours = compiling.data["dispatcher"].py_func.__module__.startswith(__package__)
+        if ours and not self.given and sys.stderr.isatty():
+            self.given = True
+            print("Compiling PolyWER's kernels. This happens once, and may take a minute.", file=sys.stderr)
+
+    def on_end(self, compiling: event.Event) -> None:
+        pass
+
+
+event.register("numba:compile", _FirstRunNotice())
 
 
 def available_cores() -> int:

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from importlib.metadata import version
 from typing import Any
 
 from polywer_metric.options import Options
 
-VERSION = version("polywer-fastsubs")
+VERSION = "0.1.0"
 
 
 @dataclass(frozen=True)

@@ -48,20 +48,27 @@ class Grid(NamedTuple):
 
     totals: np.ndarray
     offers: np.ndarray
+    paths: np.ndarray  # for a translation: each path's total, the predicted word where it began, and its kind
     reach: np.ndarray  # for each row, its first and last cell that cost no more than the plain distance
     scratch: Scratch
 
 
 @inner
-def offer_matches(task: Task, matchers: Matchers, row: int, end: int, lines: Lines, grid: Grid) -> None:
-    """Offer every match whose reference words end at `end`. Among equal offers the first stands."""
-    _offer_respelled(task, row, end, lines, grid)
+def gather_offers(task: Task, matchers: Matchers, row: int, end: int, lines: Lines, grid: Grid) -> None:
+    """The cheapest way into each cell of row `end` from the rows above. Of equal offers the first stands."""
+    spoken, predicted = words_of(task.references, row)[:end], words_of(task.predictions, row)
+    above = grid.totals[end - 1]
+    for j in range(len(predicted)):
+        diagonal = above[j] + (0 if spoken[end - 1] == predicted[j] else WHOLE)
+        grid.offers[j + 1, TOTAL] = min(diagonal, above[j + 1] + WHOLE)
+    _offer_respelled(task.alternatives.respelled[task.references.starts[row] :], task.highest_cer, end, lines, grid)
     _offer_uneven(task, matchers, row, end, lines, grid)
-    _offer_variants(
-        matchers.variants, words_of(task.references, row)[:end], words_of(task.predictions, row), grid
-    )
-    _offer_alike(task, matchers.highest_spelling, end, lines, grid)
-    _offer_translation(task, row, end, grid)
+    _offer_variants(matchers.variants, spoken, predicted, grid)
+    _offer_alike(task.spellings.trait_of_letter, matchers.highest_spelling, end, lines, grid)
+    translated = task.alternatives.translated
+    for phrase in range(translated.starts[row], translated.starts[row + 1]):
+        if translated.pairs[phrase, 1] == end:
+            _offer_translation(task, row, phrase, grid)
 
 
 @inner
@@ -117,7 +124,7 @@ def _tolerance(traits: int, highest: int) -> int:
 
 
 @inner
-def _offer_alike(task: Task, highest_spelling: int, end: int, lines: Lines, grid: Grid) -> None:
+def _offer_alike(traits_of: np.ndarray, highest_spelling: int, end: int, lines: Lines, grid: Grid) -> None:
     """Joins, near spellings and sounds: a run on one side against a word on the other."""
     reference, prediction = lines.reference, lines.prediction
     for ours in reference.runs[reference.ending[end] : reference.ending[end + 1]]:
@@ -144,7 +151,6 @@ def _offer_alike(task: Task, highest_spelling: int, end: int, lines: Lines, grid
                 ours[run.HEARD_IN] and theirs[run.HEARD_IN] and ours[run.HEARD_IN] != theirs[run.HEARD_IN]
             )
             if audible and may_match(ours[run.SKETCH], theirs[run.SKETCH]):
-                traits_of = task.spellings.trait_of_letter
                 cost = sounded_like(reference, _stretch(ours), prediction, _stretch(theirs), traits_of)
                 if cost < WHOLE:
                     _offer(
@@ -153,17 +159,16 @@ def _offer_alike(task: Task, highest_spelling: int, end: int, lines: Lines, grid
 
 
 @inner
-def _offer_respelled(task: Task, row: int, end: int, lines: Lines, grid: Grid) -> None:
+def _offer_respelled(transliterations: np.ndarray, highest_cer: int, end: int, lines: Lines, grid: Grid) -> None:
     """Word-for-word transliterations, alone or joined with their neighbours."""
     respelled, prediction, changed = lines.respelled, lines.prediction, False
-    transliterations = task.alternatives.respelled[task.references.starts[row] :]
     for ours in respelled.runs[respelled.ending[end] : respelled.ending[end + 1]]:
         changed |= transliterations[ours[run.START]] != NO_WORD  # runs come shortest first
         if not changed:
             continue
         for theirs in _partners(ours, prediction, grid):
-            if min(_width(ours), _width(theirs)) == 1 and _may_be_spelled(ours, theirs, task.highest_cer):
-                highest = _tolerance(ours[run.TRAITS] | theirs[run.TRAITS], task.highest_cer)
+            if min(_width(ours), _width(theirs)) == 1 and _may_be_spelled(ours, theirs, highest_cer):
+                highest = _tolerance(ours[run.TRAITS] | theirs[run.TRAITS], highest_cer)
                 cost = spelled_like(
                     respelled, _stretch(ours), prediction, _stretch(theirs), highest, grid.scratch
                 )
@@ -218,15 +223,7 @@ def _offer_variants(variants: Variants, spoken: np.ndarray, predicted: np.ndarra
 
 
 @inner
-def _offer_translation(task: Task, row: int, end: int, grid: Grid) -> None:
-    translated = task.alternatives.translated
-    for phrase in range(translated.starts[row], translated.starts[row + 1]):
-        if translated.pairs[phrase, 1] == end:
-            _offer_phrase(task, row, phrase, grid)
-
-
-@inner
-def _offer_phrase(task: Task, row: int, phrase: int, grid: Grid) -> None:
+def _offer_translation(task: Task, row: int, phrase: int, grid: Grid) -> None:
     """Align a span's translation with every run at once, by an edit distance that starts from the span's row.
 
     Each word of the translation carries an equal share of the span. A missing word costs its share, a like
@@ -238,8 +235,7 @@ def _offer_phrase(task: Task, row: int, phrase: int, grid: Grid) -> None:
     words = translated.ids[translated.pairs[phrase, 2] : translated.pairs[phrase, 3]]
     size, low = len(words), grid.reach[start, 0]
     high = min(grid.reach[start, 1] + size + task.word_errors[row], grid.totals.shape[1] - 1)
-    # Beside the offers: each path's total, the predicted word at which it began, and its kind.
-    paths = grid.offers[:, KIND + 1 :]
+    paths = grid.paths
     for j in range(low, high + 1):
         _keep(paths[j], (size * np.int64(grid.totals[start, j]), j, step.TRANSLATED))
     for meaning in words:

@@ -48,7 +48,7 @@ def align(task: Task, rows: np.ndarray, cells: int, scratch: Scratch, edits: np.
 
 @lean_kernel
 def _align(task: Task, rows: np.ndarray, table: _Table, edits: np.ndarray) -> int:
-    count, translated = 0, task.alternatives.translated
+    count, translated = np.int64(0), task.alternatives.translated
     for row in rows[::-1]:
         reference, prediction = words_of(task.references, row), words_of(task.predictions, row)
         table.phrase_at[: len(reference)] = _NO_PHRASE

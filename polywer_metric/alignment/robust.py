@@ -14,14 +14,14 @@ from polywer_metric.alignment.offers import (
     Grid,
     Lines,
     Matchers,
-    offer_matches,
+    gather_offers,
 )
-from polywer_metric.annotation.phrases import NO_WORD, pairs_of
+from polywer_metric.annotation.phrases import NO_WORD, Alternatives, pairs_of
 from polywer_metric.cores import inner, kernel
 from polywer_metric.matching.costs import WHOLE
 from polywer_metric.matching.levenshtein import Scratch
 from polywer_metric.matching.runs import Forms, lay_out
-from polywer_metric.text.words import words_of
+from polywer_metric.text.words import Words, words_of
 
 BYTES_PER_CELL = 4  # a match may reach far back, so every total is kept
 
@@ -30,40 +30,32 @@ def align(
     matchers: Matchers, task: Task, rows: np.ndarray, cells: int, scratch: Scratch, edits: np.ndarray
 ) -> int:
     """Write the edits of `rows` into `edits`, last first, and return their number."""
-    longest = len(scratch.carries) + 1
-    offers, reach = np.empty((longest, 7), np.int64), np.empty((longest, 2), np.int64)
-    return _align(task, matchers, rows, np.empty(cells, np.int32), offers, reach, scratch, edits)
+    offers, paths, reach = np.empty((3, len(scratch.carries) + 1, 4), np.int64)
+    room = Grid(np.empty((1, cells), np.int32), offers, paths, reach, scratch)
+    return _align(task, matchers, rows, room, edits)
 
 
 @kernel
-def _align(
-    task: Task,
-    matchers: Matchers,
-    rows: np.ndarray,
-    cells: np.ndarray,
-    offers: np.ndarray,
-    reach: np.ndarray,
-    scratch: Scratch,
-    edits: np.ndarray,
-) -> int:
+def _align(task: Task, matchers: Matchers, rows: np.ndarray, room: Grid, edits: np.ndarray) -> int:
     count = np.int64(0)
     for row in rows[::-1]:
         height, width = len(words_of(task.references, row)) + 1, len(words_of(task.predictions, row)) + 1
-        grid = Grid(cells[: height * width].reshape(height, width), offers, reach, scratch)
-        lines = _lay_out_row(task, matchers.forms, row)
+        totals = room.totals[0, : height * width].reshape(height, width)
+        grid = Grid(totals, room.offers, room.paths, room.reach, room.scratch)
+        lines = _lay_out_row(task.references, task.predictions, task.alternatives, matchers.forms, row)
         _fill(task, matchers, row, lines, grid)
         count = _trace(task, matchers, row, lines, grid, edits, count)
     return count
 
 
 @kernel
-def _lay_out_row(task: Task, forms: Forms, row: int) -> Lines:
-    words, first = words_of(task.references, row), task.references.starts[row]
+def _lay_out_row(references: Words, predictions: Words, alternatives: Alternatives, forms: Forms, row: int) -> Lines:
+    words, first = words_of(references, row), references.starts[row]
     respelled, changed = words.copy(), False
     for index in range(len(words)):
-        if task.alternatives.respelled[first + index] != NO_WORD:
-            respelled[index], changed = task.alternatives.respelled[first + index], True
-    phrases, size = task.alternatives.transliterated, 0
+        if alternatives.respelled[first + index] != NO_WORD:
+            respelled[index], changed = alternatives.respelled[first + index], True
+    phrases, size = alternatives.transliterated, 0
     pairs = pairs_of(phrases, row)
     uneven = np.empty(pairs[-1, 3] - pairs[0, 2] if len(pairs) else 0, np.int32)
     for pair in pairs:
@@ -72,7 +64,7 @@ def _lay_out_row(task: Task, forms: Forms, row: int) -> Lines:
     reference = lay_out(words, forms)
     return Lines(
         reference,
-        lay_out(words_of(task.predictions, row), forms),
+        lay_out(words_of(predictions, row), forms),
         lay_out(respelled, forms) if changed else reference,
         lay_out(uneven[:size], forms) if size else reference,
     )
@@ -85,7 +77,7 @@ def _fill(task: Task, matchers: Matchers, row: int, lines: Lines, grid: Grid) ->
         totals[0, j] = WHOLE * j
     _note_reach(grid, np.int64(0), bound)
     for i in range(1, len(totals)):
-        _gather_offers(task, matchers, row, i, lines, grid)
+        gather_offers(task, matchers, row, i, lines, grid)
         totals[i, 0] = left = WHOLE * i
         for j in range(1, totals.shape[1]):
             totals[i, j] = left = min(grid.offers[j, TOTAL], left + WHOLE)
@@ -101,17 +93,6 @@ def _note_reach(grid: Grid, i: int, bound: int) -> None:
     while low < high and grid.totals[i, high] > bound:
         high -= 1
     grid.reach[i, 0], grid.reach[i, 1] = low, high
-
-
-@inner
-def _gather_offers(task: Task, matchers: Matchers, row: int, i: int, lines: Lines, grid: Grid) -> None:
-    """The cheapest way into each cell of row `i` from the rows above."""
-    word, prediction = words_of(task.references, row)[i - 1], words_of(task.predictions, row)
-    above = grid.totals[i - 1]
-    for j in range(len(prediction)):
-        diagonal = above[j] + (0 if word == prediction[j] else WHOLE)
-        grid.offers[j + 1, TOTAL] = min(diagonal, above[j + 1] + WHOLE)
-    offer_matches(task, matchers, row, i, lines, grid)
 
 
 @inner
@@ -134,7 +115,7 @@ def _trace(
         elif j and totals[i, j] == totals[i, j - 1] + WHOLE:
             start, first, kind = i, j - 1, step.INSERTION
         else:
-            _gather_offers(task, matchers, row, i, lines, grid)
+            gather_offers(task, matchers, row, i, lines, grid)
             offer = grid.offers[j]
             start, first, kind = offer[FROM_REFERENCE], offer[FROM_PREDICTION], offer[KIND]
         if kind != step.HIT:

@@ -16,6 +16,7 @@ app = typer.Typer(
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
+    rich_markup_mode=None,  # a boxed --help takes twice as long
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 

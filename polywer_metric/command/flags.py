@@ -18,11 +18,11 @@ _INPUT_FLAGS = {
     "sheet": "The sheet of an Excel file.",
     "split": "The split of a dataset.",
     "subset": "The subset of a Hub dataset.",
-    "prediction_column": "Name a column if it is not found by itself.",
-    "reference_column": "",
-    "transliteration_column": "",
-    "translation_column": "",
-    "id_column": "",
+    "prediction_column": "The column of predictions, if its name is not a usual one.",
+    "reference_column": "The column of references.",
+    "transliteration_column": "The column of transliterations.",
+    "translation_column": "The column of translations.",
+    "id_column": "The column of ids.",
 }
 INPUT_FLAGS = tuple(_INPUT_FLAGS)
 SCORING_FLAGS = tuple(option.name for option in fields(Options))
@@ -44,18 +44,17 @@ def with_flags(*names: str) -> Callable[[Callable[..., None]], Callable[..., Non
 
 def _flags() -> Iterable[inspect.Parameter]:
     for name, meaning in _INPUT_FLAGS.items():
-        yield _flag(name, meaning, "Input")
+        yield _flag(name, meaning)
     for option in fields(Options):
-        panel = "Scoring, robust only" if option.metadata["robust_only"] else "Scoring"
         meaning = option.metadata["meaning"].replace("-1 or None", "None").replace("None", "-1")
         if option.default is not None:
             default = " ".join(option.default) if isinstance(option.default, tuple) else option.default
             meaning += f" Default: {'on' if default is True else default}."
-        yield _flag(option.name, meaning.replace("[", r"\["), panel)
+        yield _flag(option.name, f"(robust) {meaning}" if option.metadata["robust_only"] else meaning)
 
 
-def _flag(name: str, meaning: str, panel: str) -> inspect.Parameter:
-    option = typer.Option(help=meaning, rich_help_panel=panel, show_default=False)
+def _flag(name: str, meaning: str) -> inspect.Parameter:
+    option = typer.Option(help=meaning, show_default=False)
     annotation = Annotated[_FLAG_TYPES.get(name, str) | None, option]  # type: ignore[valid-type]
     return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
 

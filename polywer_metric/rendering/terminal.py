@@ -16,6 +16,7 @@ from polywer_metric.results.summary import Summary
 
 SHOWN_GROUPS = 30
 _CONTEXT_WORDS = 4
+_NEVER_WRAP = 10_000
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _ERRORS = ("substitution", "deletion", "insertion")
 
@@ -26,7 +27,7 @@ def plain(text: str, style: str = "") -> Text:
 
 
 def as_text(renderable: RenderableType) -> str:
-    console = Console(width=120, color_system=None, force_jupyter=False)
+    console = Console(width=_NEVER_WRAP, color_system=None, force_jupyter=False)
     with console.capture() as capture:
         console.print(renderable)
     return "\n".join(line.rstrip() for line in capture.get().splitlines())

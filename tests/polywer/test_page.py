@@ -33,11 +33,11 @@ def from_left_to_right(page, words):
 def test_the_page_gives_the_reports_figures(report):
     text, figures = text_of(report.to_html()), report.to_dict()
     low, high = report.interval()
-    assert f"PolyWER {report.polywer:.1%} 95% interval {low:.1%} to {high:.1%} WER {report.wer:.1%}" in text
-    assert f"In switched spans {figures['switched_polywer']:.1%}" in text
-    assert f"transliterated −{100 * report.gap['transliterated']:.1f} PolyWER" in text
+    assert f"PolyWER {report.polywer:.2%} 95% interval {low:.2%} to {high:.2%} WER {report.wer:.2%}" in text
+    assert f"In switched spans {figures['switched_polywer']:.2%}" in text
+    assert f"transliterated −{100 * report.gap['transliterated']:.2f} PolyWER" in text
     for speaker, totals in report.groups["speaker"].items():
-        assert f"{speaker} {totals.polywer:.1%} {totals.wer:.1%} {totals.words}" in text
+        assert f"{speaker} {totals.polywer:.2%} {totals.wer:.2%} {totals.words}" in text
     said, heard, times = report.confusions(1)[0]
     assert f"{said or '∅'} {heard or '∅'} {times}" in text
     assert report.signature in text

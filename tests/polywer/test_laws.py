@@ -1,0 +1,63 @@
+"""What must hold in both configs, whatever the text."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from polywer_metric import cores, score
+from polywer_metric.alignment.edits import MATCHES
+from tests.polywer import rows
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+corpora = st.lists(rows.rows(), min_size=1, max_size=6)
+
+
+@pytest.fixture(params=["published", "robust"], scope="module")
+def options(request, tiny_bert):
+    graded = {"spelling_threshold": 0.34} if request.param == "robust" else {}
+    return {"config": request.param, "model": tiny_bert, **graded}
+
+
+@given(corpora)
+def test_alignments_and_counts_add_up(options, drawn):
+    report = score(*rows.as_columns(drawn), **options)
+    for row, (heard, units) in zip(report.rows, drawn, strict=True):
+        assert sum(step.cost for step in row.alignment) == pytest.approx(row.errors)
+        assert [word for step in row.alignment for word in step.prediction.split()] == heard
+        said = [word for step in row.alignment for word in step.reference.split()]
+        assert said == [word for unit in units for word in unit[0]]
+        assert row.polywer <= row.wer
+    result = report.to_dict()
+    assert sum(result[kind] for kind in ("hits", *MATCHES, "substitutions", "deletions")) == result["words"]
+    assert sum(report.gap.values()) == pytest.approx(report.wer - report.polywer)
+    inside, outside = result["switched_words"], result["words"] - result["switched_words"]
+    parts = inside * result["switched_polywer"] + outside * result["unswitched_polywer"]
+    assert parts == pytest.approx(result["errors"])
+    assert result["pier"] == score(*rows.as_columns(drawn)[:2]).to_dict()["pier"]
+
+
+@given(corpora, corpora)
+def test_a_corpus_is_the_sum_of_its_parts(options, first, second):
+    whole, *parts = (score(*rows.as_columns(drawn), **options) for drawn in (first + second, first, second))
+    added = sum(parts)
+    assert added.to_dict() == whole.to_dict()
+    assert list(added.rows) == list(whole.rows)
+    assert added.worst() == whole.worst()
+    assert added.confusions() == whole.confusions()
+    assert added.interval(resamples=20) == whole.interval(resamples=20)
+
+
+@given(st.text(st.characters(exclude_characters="[]<"), max_size=60), st.sampled_from(["unicode", "none"]))
+def test_equal_texts_score_nothing(options, text, normalizer):
+    report = score([f"x {text}"], [f"x {text}"], normalizer=normalizer, **options)
+    assert report.polywer == report.wer == report.cer == 0
+
+
+def test_the_number_of_threads_changes_nothing(golden, options, monkeypatch):
+    columns = [golden[name] * 3 for name in ("prediction", "transcript", "transliteration")]
+    reports = []
+    for threads in (1, 5):
+        monkeypatch.setattr(cores, "available_cores", lambda threads=threads: threads)
+        reports.append(score(*columns, **options))
+    assert reports[0].to_dict() == reports[1].to_dict()
+    assert reports[0].rows[::97] == reports[1].rows[::97]
