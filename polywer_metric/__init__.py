@@ -18,9 +18,11 @@ _MODULE_OF = {
     "check": "tables",
     "compare": "comparison",
     "draw_alignment": "rendering.page",
+    "guess_columns": "tables",
     "make_compute_metrics": "training",
     "polywer": "scorer",
     "polywer_multi": "scorer",
+    "read_paired": "tables",
     "read_table": "files.sources",
     "score": "scorer",
     "score_dataset": "tables",
@@ -39,6 +41,8 @@ if TYPE_CHECKING:
     from polywer_metric.scorer import polywer_multi as polywer_multi
     from polywer_metric.scorer import score as score
     from polywer_metric.tables import check as check
+    from polywer_metric.tables import guess_columns as guess_columns
+    from polywer_metric.tables import read_paired as read_paired
     from polywer_metric.tables import score_dataset as score_dataset
     from polywer_metric.training import make_compute_metrics as make_compute_metrics
 

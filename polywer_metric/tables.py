@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
@@ -12,7 +13,8 @@ from polywer_metric import distributed as processes
 from polywer_metric.cores import core_limit
 from polywer_metric.engine import Engine
 from polywer_metric.faults import Fault
-from polywer_metric.files.columns import find_column, find_columns
+from polywer_metric.files.columns import find_column, find_columns, role_of
+from polywer_metric.files.paired import open_paired
 from polywer_metric.files.sources import from_dataset
 from polywer_metric.files.table import Table
 from polywer_metric.files.writing import row_writer
@@ -33,6 +35,7 @@ class Source:
     tables: Mapping[str | None, Table]  # by split, or under None where there are no splits
     named: Mapping[str, str | None] = field(default_factory=dict)  # the user's choice of column, by role
     by: Sequence[str] = ()
+    batch_size: int | None = None
 
     @classmethod
     def of(cls, dataset: Any, arguments: dict[str, Any], by: Sequence[str] = ()) -> Source:
@@ -67,7 +70,8 @@ class Source:
             found.translation,
         ]
         groups = [find_column(table.columns, name) for name in self.by if split is None or name != "split"]
-        for cells, lines in table.batches([name for name in (*roles, found.id, *groups) if name], BATCH_ROWS):
+        wanted = [name for name in (*roles, found.id, *groups) if name]
+        for cells, lines in table.batches(wanted, self.batch_size or BATCH_ROWS):
             columns = [cells[name] if name else None for name in roles]
             if not found.prediction:
                 columns[0] = [""] * len(cells[str(found.reference)])
@@ -107,6 +111,7 @@ def score_dataset(
     *,
     by: str | Sequence[str] | None = None,
     num_proc: int | None = None,
+    batch_size: int | None = None,
     rows_to: str | PathLike[str] | None = None,
     distributed: bool = True,
     **options: Any,
@@ -117,10 +122,14 @@ def score_dataset(
     `transliteration_column`, `translation_column` and `id_column`. `by` breaks the result down by one column
     or several. `num_proc` caps the cores used. `rows_to` is a file for each row's results. Under `torchrun`
     or `accelerate launch`, every process must make the call, unless `distributed` is False.
+    `batch_size` rows are scored at a time: fewer are slower, but show progress and free the model more often.
     """
     if num_proc is not None and (not isinstance(num_proc, int) or num_proc < 1):
         raise ValueError(f"num_proc is {num_proc!r}: give a whole number from 1, or None for all cores.")
+    if batch_size is not None and (not isinstance(batch_size, int) or batch_size < 1):
+        raise ValueError(f"batch_size is {batch_size!r}: give a whole number from 1, or leave it out.")
     source = Source.of(dataset, options, [by] if isinstance(by, str) else list(by or ()))
+    source = replace(source, batch_size=batch_size)
     engine = Engine(Options.parse(options))
     splits = dataset.values() if isinstance(dataset, Mapping) else [dataset]
     stream = not all(hasattr(split, "__len__") for split in splits)
@@ -142,3 +151,27 @@ def check(
     references = as_list("references", references)
     texts = gather([""] * len(references), references, transliterations, translations)
     return Engine(Options.parse(options)).faults(texts)
+
+
+def guess_columns(names: Sequence[str]) -> dict[str, str | None]:
+    """The column that `score_dataset` would find for each role, or None where it finds none or several."""
+    usual = {role: [name for name in names if role_of(name) == role] for role in (*ROLES, "id")}
+    guesses = {role: found[0] if len(found) == 1 else None for role, found in usual.items()}
+    return guesses | {"id": find_columns(["reference", *usual["id"]], need_prediction=False).id}
+
+
+def read_paired(
+    ref: str | PathLike[str],
+    hyp: str | PathLike[str],
+    *,
+    format: str | None = None,
+    on_unmatched: str = "raise",
+) -> Any:
+    """What `polywer score --ref --hyp` reads, as a `Dataset` of `id`, `reference` and `prediction`."""
+    from datasets import Dataset
+
+    table = open_paired(ref, hyp, format=format, on_unmatched=on_unmatched)
+    batches = [batch.cells for batch in table.batches(table.columns)]
+    for note in table.notes:
+        warnings.warn(note, stacklevel=2)
+    return Dataset.from_dict({name: [cell for of in batches for cell in of[name]] for name in table.columns})
