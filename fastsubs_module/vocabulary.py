@@ -36,7 +36,7 @@ def split_sentences(sentences: Iterable[Sentence]) -> list[list[str]]:
     """The words of each row of a list, an array or a dataset's column."""
     if isinstance(sentences, str | bytes | dict) or not isinstance(sentences, Iterable):
         raise ValueError(f"expected a list of sentences, not {sentences!r:.60}; put a single one in a list")
-    if hasattr(sentences, "columns"):
+    if hasattr(sentences, "columns") or hasattr(sentences, "column_names"):
         raise ValueError("expected one column of sentences, not a whole table")
     if hasattr(sentences, "to_pylist"):
         sentences = sentences.to_pylist()

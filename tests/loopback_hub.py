@@ -19,6 +19,8 @@ from typing import NamedTuple
 from urllib.parse import parse_qs, unquote, urlsplit
 
 TOKEN = "hf_loopback"  # opens every gated and private repository
+# Run this before `load_dataset`, which would otherwise also ask a second host, datasets-server.<endpoint>.
+NO_DATASET_VIEWER = "import datasets; datasets.config.USE_PARQUET_EXPORT = False"
 
 _API = re.compile(
     r"/api/(model|dataset|space)s/([^/]+/[^/]+)(?:/(revision|tree|paths-info)/([^/]+)(?:/(.*))?)?"

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, cast
@@ -30,7 +31,7 @@ def read_corpus(name: str, column: str | None, config: str | None, split: str) -
 
 
 def _lines(name: str) -> Iterator[str]:
-    with xopen(name, "rb", threads=0) as file:
+    with xopen(sys.stdin.buffer if name == "-" else name, "rb", threads=0) as file:
         try:
             for _, lines in line_blocks(cast(io.BufferedIOBase, file), name):
                 yield from lines

@@ -1,0 +1,35 @@
+"""The commands, run in this process for speed, or in one of their own where that is the point."""
+
+import signal
+import subprocess
+import sys
+import warnings
+from pathlib import Path
+from unittest import mock
+
+from typer.testing import CliRunner
+
+from fastsubs_module.commands import fastsubs, fastsubs_lm
+
+APPS = {"fastsubs": fastsubs.app, "fastsubs-lm": fastsubs_lm.app}
+
+
+def run(program, *arguments, text=""):
+    # A command sets up its process; here that is pytest's.
+    with warnings.catch_warnings(), mock.patch.object(signal, "signal"), mock.patch("os.dup2"):
+        warnings.simplefilter("default")
+        with mock.patch("typer.testing._NamedTextIOWrapper.fileno", return_value=1):
+            return CliRunner().invoke(APPS[program], list(map(str, arguments)), text, catch_exceptions=False)
+
+
+def start(program, *arguments, **options):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    return subprocess.Popen(
+        [Path(sys.executable).with_name(program), *map(str, arguments)], **pipes | options
+    )
+
+
+def entries(line, head=True):
+    """A line of output as a dict of substitute -> value."""
+    fields = (field.rpartition(" ") for field in line.split("\t")[head:])
+    return {word: float(value) for word, _, value in fields}

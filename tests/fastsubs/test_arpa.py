@@ -1,0 +1,186 @@
+import bz2
+import gzip
+import lzma
+import random
+import tracemalloc
+import warnings
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from fastsubs_module import FastSubs, ModelError
+from fastsubs_module.arpa import lines, reader
+from fastsubs_module.arpa.reader import read_arpa
+from fastsubs_module.arpa.writer import save_arpa
+from tests.fastsubs.models import PETS, difference, from_tables, parse, random_model, to_arpa
+
+PLAIN = PETS.encode()
+DIALECTS = {
+    "preamble": b"It starts at \\data\\\n\\data\\\nngram 1=nr\n\\1-grams:\n\xe9\n" + PLAIN,
+    "windows": b"\xef\xbb\xbf" + PLAIN.replace(b"\n", b"\r\n"),
+    "spaces": PLAIN.replace(b"\t", b"  ").replace(b"\n", b" \n "),
+    "tabs": PLAIN.replace(b" ", b"\t"),
+    "padded counts": PLAIN.replace(b"=", b" =   "),
+    "blank lines": PLAIN.replace(b"\n", b"\n\n"),
+    "no blank lines": PLAIN.replace(b"\n\n", b"\n").strip(),
+    "capitals": PLAIN.replace(b"<unk>", b"<UNK>").replace(b"-grams", b"-GRAMS").replace(b"data", b"DATA"),
+    "infinity": PLAIN.replace(b"-99", b"-Inf"),
+    "exponents": PLAIN.replace(b"-0.25", b"-2.5e-01")
+    .replace(b"-0.3\t", b"-.03E+1\t")
+    .replace(b"0.12", b"+0.12"),
+    "empty top order": PLAIN.replace(b"3=4", b"3=4\nngram 4=0\nngram 5=0").replace(
+        b"\\end", b"\\4-grams:\n\\end"
+    ),
+    "gzip": gzip.compress(PLAIN),
+    "bzip2": bz2.compress(PLAIN),
+    "xz": lzma.compress(PLAIN),
+}
+
+
+@pytest.fixture(scope="module")
+def read(tmp_path_factory):
+    path = tmp_path_factory.mktemp("arpa") / "model.arpa.gz"  # the name must not matter
+
+    def read(content):
+        path.write_bytes(content)
+        return from_tables(read_arpa(path))
+
+    return read
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_every_dialect_is_the_same_model(read, dialect):
+    assert difference(read(DIALECTS[dialect]), parse(PETS)) < 1e-6
+
+
+def test_lines_may_straddle_blocks_and_tables_may_grow(read, monkeypatch):
+    monkeypatch.setattr(reader, "_ROWS_AT_ONCE", 3)
+    monkeypatch.setattr(lines, "_read_block", lambda file, _: file.read(7))
+    assert difference(read(DIALECTS["windows"]), parse(PETS)) < 1e-6
+
+
+def test_the_first_of_a_repeated_entry_counts(tmp_path, pets):
+    text = PETS.replace("1=8", "1=9").replace("-0.7\ta\t", "-0.1\t</s>\t-3\n-0.7\ta\t")
+    (tmp_path / "twice.arpa").write_text(
+        text.replace("2=8", "2=9").replace("-0.2\tbarks", "-3\ta cat\n-0.2\tbarks")
+    )
+    with pytest.warns(UserWarning, match="repeat") as caught:
+        lm = FastSubs.from_pretrained(tmp_path / "twice.arpa")
+    assert "line 10: the unigram `</s>`" in str(caught[0].message)
+    assert "1 of its 2-grams" in str(caught[1].message)
+    assert list(lm.batch(["a cat"], special_tokens=True)) == list(pets.batch(["a cat"], special_tokens=True))
+
+
+@pytest.mark.parametrize("word", ["c\u00a0t", "c\u2028t", "c\x0ct", "1e5", "\\cat", "c\udce9t", "猫"])
+def test_only_spaces_and_tabs_separate_words(read, tmp_path, word):
+    text = PETS.replace("cat", word)
+    expected = {
+        tuple(word if w == "cat" else w for w in ngram): values for ngram, values in parse(PETS).items()
+    }
+    assert difference(read(text.encode(errors="surrogateescape")), expected) < 1e-6
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        (b"-0.4\ta", b"nan\ta", "line 18: `nan` is not a number"),
+        (b"-0.4\ta", b"1_0\ta", "line 18: `1_0` is not a number"),
+        (b"-0.4\ta", b"-4e-\ta", "line 18: `-4e-` is not a number"),
+        (b"cat\t-0.15", b"cat\t1e30", "line 18: `1e30` is too large"),
+        (b"a cat\t-0.15", b"a", r"line 18: expected a log probability, 2 word\(s\)"),
+        (b"a cat\t-0.15", b"a cat\t-1\t-1", "line 18: expected a log probability"),
+        (b"a cat\t", b"a ca\t", "line 18: the word `ca` has no unigram"),
+        (b"2=8", b"2=7", "line 24: more 2-grams than the 7"),
+        (b"2=8", b"2=299999999", "line 26: the header counts 299,999,999 2-grams but 8 are listed"),
+        (b"ngram 2", b"ngram 5", "line 3: expected the count of 2-grams"),
+        (b"1=8", b"1=0", "line 2: .*no words"),
+        (b"\\3-grams", b"\\4-grams", "line 26: expected `.3-grams:`"),
+        (b"\\end\\", b"", "line 32: .*cut short"),
+        (b"3=4\n", b"3=4\n" + b"".join(b"ngram %d=1\n" % k for k in range(4, 12)), "line 12: .*limit of 10"),
+        (PLAIN, PETS.encode("utf-16"), "line 1: .*UTF-16"),
+        (PLAIN, b"<html>Sign in</html>", "line 1: not an ARPA model: it starts `<html>"),
+        (PLAIN, gzip.compress(PLAIN)[:-30], "damaged or cut short"),
+        (PLAIN, gzip.compress(PLAIN)[:-8] + bytes(8), "damaged or cut short"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_faults_are_named_with_their_line(read, old, new, message):
+    with pytest.raises(ModelError, match=message):
+        read(PLAIN.replace(old, new))
+
+
+@pytest.mark.parametrize(
+    ("start", "filler", "message"),
+    [
+        (b"", b"x", "longer than 1 MiB"),
+        (b"", b"some text before the model\n", "not an ARPA model"),
+        (PLAIN[:200], b"\n", "blank lines|expected"),
+        (b"\\data\\\nngram 1=40000000\n\\1-grams:\n", b"-1 a\n", "repeats"),
+    ],
+    ids=["line", "preamble", "blanks", "repeats"],
+)
+@pytest.mark.filterwarnings("ignore:.*is repeated")
+def test_a_compressed_flood_is_refused_in_little_memory(read, start, filler, message):
+    flood = gzip.compress(start) + gzip.compress(filler * (2**20 // len(filler))) * 300
+    read(PLAIN)
+    tracemalloc.start()
+    try:
+        with pytest.raises(ModelError, match=message):
+            read(flood)
+        assert tracemalloc.get_traced_memory()[1] < 40e6
+    finally:
+        tracemalloc.stop()
+
+
+def outcome(read, content):
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            return read(content)
+        except ModelError as error:
+            return str(error)
+
+
+@settings(max_examples=250)
+@given(st.integers(0, 10**9))
+def test_on_mangled_files_the_kernel_agrees_with_the_plain_reader(read, seed):
+    rng, content = random.Random(seed), bytearray(PLAIN)
+    pieces = [
+        b"",
+        b" ",
+        b"\t",
+        b"\n",
+        b"\r",
+        b"\0",
+        b"\xff",
+        b"-",
+        b".",
+        b"e",
+        b"e-",
+        b"E-7",
+        b"9" * 400,
+        b"0" * 90,
+        b"a",
+    ]
+    for _ in range(rng.randint(1, 3)):
+        at = rng.randrange(rng.choice([0, PLAIN.index(b"\\2-")]), len(PLAIN))
+        content[at : at + rng.choice([0, 0, 1, 9])] = rng.choice(pieces)
+    fast = outcome(read, content)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(reader, "scan", lambda text, start, table, into, row: (start, row))
+        plain = outcome(read, content)
+    assert fast == plain if isinstance(plain, str) else difference(fast, plain) < 1e-5
+
+
+@pytest.mark.parametrize(
+    ("suffix", "magic"), [("", b"\\data"), (".gz", b"\x1f\x8b"), (".bz2", b"BZh"), (".xz", b"\xfd7z")]
+)
+def test_what_is_written_reads_back_exactly(tmp_path, suffix, magic):
+    (tmp_path / "in.arpa").write_text(to_arpa(random_model(5, 3, 30)[0]))
+    tables = read_arpa(tmp_path / "in.arpa")
+    tables.orders[-1].backoff[:] = 0
+    tables.orders[1].logp[:3] = np.float32([-1e-9, -1 / 3, -0.0])
+    save_arpa(tables, path := tmp_path / f"out.arpa{suffix}")
+    assert path.read_bytes().startswith(magic)
+    assert from_tables(read_arpa(path)) == from_tables(tables)

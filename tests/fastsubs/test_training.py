@@ -1,0 +1,111 @@
+import random
+import subprocess
+import sys
+from collections import Counter
+
+import datasets
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from fastsubs_module import training
+from fastsubs_module.arpa.reader import read_arpa
+from fastsubs_module.sources.local import BUNDLED
+from fastsubs_module.training import train
+from tests.fastsubs.models import from_tables, log_probability, parse
+from tests.fastsubs.running import run
+from tests.loopback_hub import NO_DATASET_VIEWER
+
+pytestmark = pytest.mark.filterwarnings("ignore:The text is too small")
+SENTENCES = ["the cat sat", "the dog sat , null", "007 sat"]
+
+
+def test_a_small_model_worked_by_hand():
+    with pytest.warns(UserWarning, match="too small"):
+        model = from_tables(train(["a b", "a"], order=2))
+    # Words seen before: a 1, b 1, </s> 2. Half of those 4 is discounted, and shared by 4 words.
+    unigrams = {"<unk>": 1 / 8, "a": 1 / 4, "b": 1 / 4, "</s>": 3 / 8}
+    assert {word: 10 ** model[word,][0] for word in unigrams} == pytest.approx(unigrams)
+    assert 10 ** model["<s>", "a"][0] == pytest.approx(1 / 2 + 1 / 2 * 1 / 4)
+    assert 10 ** model["a", "</s>"][0] == pytest.approx(1 / 4 + 1 / 2 * 3 / 8)
+    assert 10 ** model["a",][1] == pytest.approx(1 / 2)
+
+
+@settings(max_examples=40)
+@given(st.integers(0, 10**6), st.integers(1, 6), st.lists(st.integers(0, 3), max_size=3).map(sorted))
+def test_it_lists_what_was_seen_often_enough_and_every_context_sums_to_one(seed, order, prune):
+    rng, prune = random.Random(seed), prune[:order]
+    text = [
+        [f"w{int(rng.paretovariate(0.8))}" for _ in range(rng.randint(1, 6))]
+        for _ in range(rng.choice([1, 60]))
+    ]
+    model = from_tables(train(text, order, prune))
+    padded = [("<s>", *words, "</s>") for words in text]
+    seen = Counter(s[i : i + k] for s in padded for k in range(1, order + 1) for i in range(len(s) - k + 1))
+    kept = {ngram for ngram, count in seen.items() if count > max(prune[: len(ngram)], default=0)}
+    assert model.keys() == kept | {("<s>",), ("</s>",), ("<unk>",)}
+    words = [ngram for ngram in model if len(ngram) == 1 and ngram != ("<s>",)]
+    for context in [(), *rng.choices(list(model), k=15)]:
+        assert sum(10 ** log_probability(model, context + word) for word in words) == pytest.approx(
+            1, abs=1e-5
+        )
+
+
+def test_every_form_of_a_corpus_gives_the_same_model(tmp_path):
+    expected = run("fastsubs-lm", "train", "-", text="\n".join(SENTENCES)).stdout
+    assert ("sat", ",", "null") in parse(expected)
+    (tmp_path / "windows.txt").write_bytes(("\ufeff" + "\r\n\r\n".join(SENTENCES)).encode())
+    (tmp_path / "marked.txt").write_text("".join(f"<s> {sentence} </s>\r" for sentence in SENTENCES))
+    for name in ("windows.txt", "marked.txt"):
+        assert run("fastsubs-lm", "train", tmp_path / name).stdout == expected
+    table = datasets.Dataset.from_dict({"id": [1, 2, 3, 4], "Text": [*SENTENCES, None]})
+    table.to_csv(tmp_path / "t.csv")
+    table.to_csv(tmp_path / "t.tsv", sep="\t")
+    table.to_json(tmp_path / "t.jsonl")
+    table.to_parquet(tmp_path / "t.parquet")
+    datasets.DatasetDict(train=table).save_to_disk(tmp_path / "saved")
+    for name in ("t.csv", "t.tsv", "t.jsonl", "t.parquet", "saved"):
+        assert run("fastsubs-lm", "train", tmp_path / name, "--column", "text").stdout == expected, name
+        assert (
+            "its columns are ['id', 'Text']"
+            in run("fastsubs-lm", "train", tmp_path / name, "--column", "x").stderr
+        )
+        assert "name its --column" in run("fastsubs-lm", "train", tmp_path / name).stderr
+
+
+def test_a_hub_dataset_is_streamed(hub, tmp_path):
+    hub.add(
+        "owner/text", {"train.jsonl": "".join(f'{{"text": "{line}"}}\n' for line in SENTENCES)}, "dataset"
+    )
+    script = f"{NO_DATASET_VIEWER}; from fastsubs_module.commands.fastsubs_lm import main; main()"
+    command = [sys.executable, "-c", script, "train", "owner/text", "--column", "text"]
+    output = subprocess.check_output(command, env=hub.environment(tmp_path), text=True)
+    assert output == run("fastsubs-lm", "train", "-", text="\n".join(SENTENCES)).stdout
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "flags", "message"),
+    [
+        ("t.txt", b"\n \n", "", "no words"),
+        ("t.txt", "a b".encode("utf-16"), "", "line 1: this is binary data or UTF-16"),
+        ("t.txt", b"a b", "--prune 1,0", "never fall"),
+        ("t.txt", b"a b", "--prune 0,0,0,1", "up to 3 counts"),
+        ("t.txt", b"a b", "--prune x", "whole numbers"),
+        ("t.txt", b"a b c\n" * 30, "", "past the limit of 100 words"),
+        ("t.txt.gz", b"\x1f\x8b\x08", "", "damaged or cut short"),
+        ("t.csv", b"id,text\n1,well, then\n", "--column text", "line 2: 3 cells under a header of 2"),
+    ],
+)
+def test_bad_input_is_refused_and_the_old_model_stays(tmp_path, monkeypatch, name, content, flags, message):
+    monkeypatch.setattr(training, "MAX_TOKENS", 100)
+    (tmp_path / name).write_bytes(content)
+    (tmp_path / "lm.arpa").write_text("old")
+    result = run("fastsubs-lm", "train", tmp_path / name, *flags.split(), "-o", tmp_path / "lm.arpa")
+    assert (result.exit_code, (tmp_path / "lm.arpa").read_text()) == (1, "old")
+    assert message in result.stderr
+
+
+def test_the_bundled_model_is_small_and_carries_its_notice():
+    assert BUNDLED.stat().st_size < 3_000_000
+    assert "Princeton University" in BUNDLED.with_name("NOTICE").read_text()
+    assert len(read_arpa(BUNDLED).orders) == 4
