@@ -14,6 +14,7 @@ from polywer_metric.cores import core_limit
 from polywer_metric.engine import Engine
 from polywer_metric.faults import Fault
 from polywer_metric.files.columns import find_column, find_columns, role_of
+from polywer_metric.files.limits import check_cap
 from polywer_metric.files.paired import open_paired
 from polywer_metric.files.sources import from_dataset
 from polywer_metric.files.table import Table
@@ -166,12 +167,18 @@ def read_paired(
     *,
     format: str | None = None,
     on_unmatched: str = "raise",
+    max_rows: int | None = None,
 ) -> Any:
     """What `polywer score --ref --hyp` reads, as a `Dataset` of `id`, `reference` and `prediction`."""
     from datasets import Dataset
 
     table = open_paired(ref, hyp, format=format, on_unmatched=on_unmatched)
-    batches = [batch.cells for batch in table.batches(table.columns)]
+    check_cap(table.name, max_rows, rows=table.size or 0)
+    batches, text = [], 0
+    for cells, _ in table.batches(table.columns):
+        batches.append(cells)
+        text += sum(len(cell) for column in cells.values() for cell in column)
+        check_cap(table.name, max_rows, text=text)
     for note in table.notes:
         warnings.warn(note, stacklevel=2)
     return Dataset.from_dict({name: [cell for of in batches for cell in of[name]] for name in table.columns})

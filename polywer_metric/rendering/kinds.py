@@ -19,7 +19,7 @@ KINDS = {
         "transliterated",
         "forgiven",
         "transliterated",
-        "Spelt as in the reference's transliteration, or nearly. It costs the share of letters that differ.",
+        "Spelt as in the transliteration, or nearly. It costs the share of letters that differ.",
     ),
     "translated": Kind(
         "translated",

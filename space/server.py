@@ -1,0 +1,90 @@
+"""The page, put together and served."""
+
+import os
+import signal
+import tempfile
+import threading
+from typing import Any
+
+import gradio as gr
+from gradio_client.utils import is_file_obj, is_http_url_like, traverse
+
+from space import api, settings
+from space.drawing import TEMPLATES, draw
+from space.tabs import substitutes, utterance
+from space.tabs.controls import panel
+from space.tabs.dataset import DatasetTab
+from space.tabs.sources import EXAMPLE
+from space.work.messages import route_warnings
+from space.work.shelf import Shelf
+
+_THEME = gr.themes.Default(
+    primary_hue="teal",
+    neutral_hue="slate",
+    font=["system-ui", "sans-serif"],  # so that the page asks no other server for anything
+    font_mono=["ui-monospace", "Consolas", "monospace"],
+    radius_size="lg",
+).set(
+    button_primary_background_fill="*primary_700",
+    button_primary_background_fill_hover="*primary_800",
+    block_title_text_color="*body_text_color",
+    checkbox_border_color_dark="*neutral_500",
+    color_accent="*primary_600",
+    block_title_text_weight="600",
+    block_info_text_color="*neutral_500",
+)
+
+
+def build(first_tab: str = "utterance") -> gr.Blocks:
+    shelf = Shelf()
+    cleaning = (settings.FILE_SECONDS // 12, settings.FILE_SECONDS)
+    with gr.Blocks(title="PolyWER and FASTSUBS", analytics_enabled=False, delete_cache=cleaning) as page:
+        panel("heading", draw("heading", first_tab=first_tab))
+        with gr.Tabs(selected=first_tab):
+            with gr.Tab("One utterance", id="utterance"):
+                utterance.add_tab(page)
+            with gr.Tab("A dataset", id="dataset"):
+                DatasetTab()
+            with gr.Tab("Substitutes", id="substitutes") as tab:
+                substitutes.add_tab(page.load if first_tab == "substitutes" else tab.select, shelf)
+        panel("credits", draw("credits"))
+        api.add_routes(shelf)
+    _refuse_remote_files(page)
+    return page.queue(api_open=False, max_size=settings.MAX_WAITING, default_concurrency_limit=6)
+
+
+def serve(first_tab: str = "utterance") -> None:
+    """Serve until interrupted, and then delete every visitor's files."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    route_warnings()
+    with tempfile.TemporaryDirectory(prefix="polywer-space-") as files:
+        os.environ["GRADIO_TEMP_DIR"] = files
+        page = build(first_tab)
+        page.launch(
+            theme=_THEME,
+            css_paths=TEMPLATES / "style.css",
+            max_file_size=settings.MAX_UPLOAD_BYTES,
+            allowed_paths=[str(EXAMPLE)],
+            footer_links=["api", "gradio"],
+            run_history=False,
+            enable_monitoring=False,
+            ssr_mode=False,
+            prevent_thread_lock=True,
+        )
+        threading.Thread(target=utterance.warm_up, daemon=True).start()
+        page.block_thread()
+
+
+def _refuse_remote_files(page: gr.Blocks) -> None:
+    """Gradio downloads any input that is shaped like a file and names a URL, whatever its size."""
+    preprocess = page.preprocess_data
+
+    def refuse(file: dict[str, Any]) -> None:
+        if is_http_url_like(file["path"]):
+            raise gr.Error("Upload the file: this server fetches no URL.", print_exception=False)
+
+    async def checked(block_fn: Any, inputs: list[Any], *more: Any, **named: Any) -> Any:
+        traverse(inputs, refuse, is_file_obj)
+        return await preprocess(block_fn, inputs, *more, **named)
+
+    page.preprocess_data = checked

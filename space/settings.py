@@ -1,0 +1,27 @@
+"""What the operator chooses, and how much a visitor may ask. docs/space.md states each."""
+
+import os
+
+MAX_CHARACTERS = 2_000  # in a text box
+MAX_SENTENCE_WORDS = 100
+MAX_SUBSTITUTES = 100
+
+MAX_UPLOAD_BYTES = 50_000_000
+MAX_FILES = 20  # of a saved dataset
+MAX_ROWS = 100_000
+MAX_TRANSLATED_ROWS = 20_000  # each new word of these may go through the embedding model
+MAX_CELL_CHARACTERS = 10_000
+MAX_DATASET_CHARACTERS = 50_000_000
+MAX_GROUPS = 10_000
+TABLES_KEPT = 4
+
+MAX_MODEL_BYTES = 1_000_000_000
+MAX_LOADING_SECONDS = 600
+MODELS_KEPT = 3  # of those that visitors name
+
+MAX_WAITING = 200  # requests
+FILE_SECONDS = 3_600  # how long an upload or a download is kept
+
+POLYWER_MODEL = os.environ.get("POLYWER_MODEL") or None
+FASTSUBS_MODEL = os.environ.get("FASTSUBS_MODEL") or None
+OTHER_POLYWER_MODELS = os.environ.get("POLYWER_MODELS", "").replace(",", " ").split()

@@ -1,0 +1,1 @@
+"""The page's three tabs: their controls, and what each control does."""

@@ -1,0 +1,1 @@
+"""What visitors ask for, checked and carried out. Nothing here knows Gradio."""

@@ -1,0 +1,127 @@
+"""The n-gram models in use: the operator's, and the few that visitors named last."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections import OrderedDict
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from fastsubs_module import FastSubs
+from space import settings
+from space.work.messages import checked_text
+
+Tell = Callable[[str], object]
+
+_ROOT = Path(__file__).resolve().parents[2]
+
+
+class Model:
+    def __init__(
+        self, name: str, lm: FastSubs, folder: tempfile.TemporaryDirectory[str] | None = None
+    ) -> None:
+        self.name, self.lm, self.words = name, lm, frozenset(lm.vocabulary)
+        self._folder = folder  # deleted with this object, once no request uses it
+
+
+class Shelf:
+    """Safe to share between threads. One model is fetched at a time, and others are served meanwhile."""
+
+    def __init__(self) -> None:
+        self._default: Model | None = None
+        self._kept: OrderedDict[tuple[str, str], Model] = OrderedDict()
+        self._being_fetched: tuple[str, str] | None = None
+        self._default_lock, self._kept_lock, self._fetch_lock = (threading.Lock() for _ in range(3))
+
+    def model(self, repo: str = "", filename: str = "", tell: Tell = lambda news: None) -> Model:
+        """A public Hub repository's model, or the default. `tell` hears how the loading goes."""
+        key = checked_text("model", repo).strip(), checked_text("filename", filename).strip()
+        if not key[0] or key == (settings.FASTSUBS_MODEL, ""):
+            return self._default or self._load_default(tell)
+        if model := self._take(key):
+            return model
+        if self._being_fetched not in (None, key):
+            raise ValueError("Another model is being loaded. Try again in a minute.")
+        with self._fetch_lock:
+            try:
+                self._being_fetched = key
+                return self._take(key) or self._keep(key, _fetch(*key, tell))
+            finally:
+                self._being_fetched = None
+
+    def _load_default(self, tell: Tell) -> Model:
+        tell("Loading the model. Only the first visitor waits for this")
+        with self._default_lock:
+            name = settings.FASTSUBS_MODEL
+            if self._default is None:
+                shown = Path(name).name if name and Path(name).exists() else name
+                self._default = Model(shown or "The bundled English model", FastSubs.from_pretrained(name))
+            return self._default
+
+    def _take(self, key: tuple[str, str]) -> Model | None:
+        with self._kept_lock:
+            if key in self._kept:
+                self._kept.move_to_end(key)
+            return self._kept.get(key)
+
+    def _keep(self, key: tuple[str, str], model: Model) -> Model:
+        with self._kept_lock:
+            self._kept[key] = model
+            if len(self._kept) > settings.MODELS_KEPT:
+                self._kept.popitem(last=False)
+        return model
+
+
+def _fetch(repo: str, filename: str, tell: Tell) -> Model:
+    folder = tempfile.TemporaryDirectory(prefix="fastsubs-")
+    try:
+        answer = _run_fetch(Path(folder.name), repo, filename, tell)
+        if "refused" in answer:
+            raise ValueError(answer["refused"])
+        return Model(repo, FastSubs.from_pretrained(**answer), folder)
+    except BaseException:
+        folder.cleanup()
+        raise
+
+
+def _run_fetch(folder: Path, repo: str, filename: str, tell: Tell) -> dict[str, Any]:
+    places = {"HF_HOME": folder, "HF_HUB_CACHE": folder / "hub", "FASTSUBS_CACHE": folder / "index"}
+    environment = {name: value for name, value in os.environ.items() if "TOKEN" not in name} | places
+    command = [
+        sys.executable,
+        "-m",
+        "space.work.fetch",
+        str(folder),
+        str(settings.MAX_MODEL_BYTES),
+        repo,
+        filename,
+    ]
+    deadline = time.monotonic() + settings.MAX_LOADING_SECONDS
+    with subprocess.Popen(command, cwd=_ROOT, env=environment, stdout=subprocess.PIPE) as process:
+        try:
+            while time.monotonic() < deadline:
+                tell(_news(folder))
+                with suppress(subprocess.TimeoutExpired):
+                    output, _ = process.communicate(timeout=0.25)
+                    if process.returncode:
+                        raise ValueError(f"{repo} could not be loaded on this server. Try a smaller model.")
+                    return dict(json.loads(output))
+            minutes = settings.MAX_LOADING_SECONDS / 60
+            raise ValueError(f"{repo} took over {minutes:g} minutes to load, which is the limit here.")
+        finally:
+            process.kill()
+
+
+def _news(folder: Path) -> str:
+    if (folder / "index").exists():
+        return "Indexing the model"
+    with suppress(FileNotFoundError):  # a download is renamed as it ends
+        if size := sum(file.stat().st_size for file in folder.glob("hub/*/blobs/*")):
+            return f"Downloading the model: {size / 1e6:,.0f} MB"
+    return "Looking for the model"
