@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -12,7 +12,7 @@ from fastsubs_module.errors import ModelError
 from fastsubs_module.index.cache import cached_index, ensure_index, index_path
 from fastsubs_module.index.file import MAGIC, SUFFIX, Index, open_index
 from fastsubs_module.kenlm.auto import AutoSearch
-from fastsubs_module.room import check_room_to_index, check_room_to_list
+from fastsubs_module.room import Size, check_room_to_index, check_room_to_list
 from fastsubs_module.search.base import Search
 from fastsubs_module.search.indexed import IndexSearch
 from fastsubs_module.sources.choice import has_model_suffix
@@ -58,8 +58,8 @@ def read_tables(file: ModelFile) -> NgramTables:
         from fastsubs_module.index.listing import list_ngrams
 
         return list_ngrams(open_index(file.path, file.name))
-    counts, read = _reader(file)
-    check_room_to_list(file.name, counts)
+    size, read = _reader(file)
+    check_room_to_list(file.name, size)
     return read()
 
 
@@ -94,25 +94,26 @@ def load_search(file: ModelFile) -> Search:
 
 def _cached_or_built(file: ModelFile, path: Path) -> Index:
     def read_if_room() -> NgramTables:
-        counts, read = _reader(file)
-        check_room_to_index(file.name, counts, path.parent, _INSTEAD_OF_AN_INDEX[format_of(file)])
+        size, read = _reader(file)
+        check_room_to_index(file.name, size, path.parent, _INSTEAD_OF_AN_INDEX[format_of(file)])
         return read()
 
     return ensure_index(path, read_if_room)
 
 
-def _reader(file: ModelFile) -> tuple[Sequence[int], Callable[[], NgramTables]]:
-    """How many n-grams of each order a model says it has, and the call that reads them."""
+def _reader(file: ModelFile) -> tuple[Size, Callable[[], NgramTables]]:
+    """How large a model says it is, and the call that reads it."""
     if format_of(file) == "KenLM binary":
         binary = _open_binary(file)
-        return binary.header.counts, binary.tables
+        return Size(binary.header.counts, binary.header.is_probing), binary.tables
     from fastsubs_module.arpa.lines import open_lines
     from fastsubs_module.arpa.reader import read_arpa, read_counts
 
     with open_lines(file.path, file.name, file.source.max_bytes) as lines:
         if (lines.take() or b"").startswith(_KENLM_MAGIC):
             raise ModelError(f"{file.name} is a compressed KenLM binary; unpack it, and load the result")
-    return read_counts(file.path, file.name), partial(read_arpa, file.path, file.name, file.source.max_bytes)
+    size = Size(read_counts(file.path, file.name))
+    return size, partial(read_arpa, file.path, file.name, file.source.max_bytes)
 
 
 def _open_binary(file: ModelFile) -> "Binary":

@@ -1,9 +1,10 @@
-"""Whether a model's index can be built on this machine, judged before any work is done."""
+"""Whether this machine has room to list or index a model, judged before any work is done."""
 
 import shutil
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from fastsubs_module.errors import ModelError
 from fastsubs_module.tables import MAX_NGRAMS
@@ -16,41 +17,46 @@ class NoRoomError(ModelError):
     """The model is sound, as far as is known, but too large for this machine."""
 
 
-def memory_to_list(counts: Sequence[int]) -> int:
-    """Bytes at the peak of reading or recovering the n-grams. tests/benchmarks/kenlm_loading.py checks it."""
-    return (
-        200 * counts[0]
-        + sum(count * (4 * order + 8) for order, count in enumerate(counts, 1))
-        + 150 * max(counts)
-    )
+class Size(NamedTuple):
+    """What a model needs, in bytes. The factors are measured: see tests/benchmarks/kenlm_loading.py.
+
+    Every order's table is held at once. The work is done an order at a time, so the largest sets its peak.
+    """
+
+    counts: Sequence[int]  # n-grams of each order
+    hashed: bool = False  # they must be recovered from probing tables
+
+    @property
+    def memory_to_list(self) -> int:
+        return self._tables + (210 if self.hashed else 80) * max(self.counts)
+
+    @property
+    def memory_to_index(self) -> int:
+        return max(self.memory_to_list, 2 * self._tables + 130 * max(self.counts))
+
+    @property
+    def disk_to_index(self) -> int:
+        """An n-gram is filed once for each of its words, at worst as a pattern of its own."""
+        return sum(count * order * (4 * order + 10) for order, count in enumerate(self.counts, 1))
+
+    @property
+    def _tables(self) -> int:
+        return 200 * self.counts[0] + sum(count * (4 * k + 8) for k, count in enumerate(self.counts, 1))
 
 
-def memory_to_index(counts: Sequence[int]) -> int:
-    return memory_to_list(counts) + 30 * sum(counts)
-
-
-def disk_to_index(counts: Sequence[int]) -> int:
-    """An n-gram is filed once for each of its words, at worst as a pattern of its own."""
-    return sum(count * order * (4 * order + 10) for order, count in enumerate(counts, 1))
-
-
-def check_room_to_index(name: str, counts: Sequence[int], folder: Path, remedy: str) -> None:
-    if max(counts) > MAX_NGRAMS:
-        raise NoRoomError(
-            f"{name} has {max(counts):,} n-grams of one order, and an index holds {MAX_NGRAMS:,}. {remedy}"
-        )
-    job = f"{name}: indexing its {sum(counts):,} n-grams"
+def check_room_to_index(name: str, size: Size, folder: Path, remedy: str) -> None:
+    if (most := max(size.counts)) > MAX_NGRAMS:
+        raise NoRoomError(f"{name} has {most:,} n-grams of one order, and an index holds {MAX_NGRAMS:,}. {remedy}")
+    job = f"{name}: indexing its {sum(size.counts):,} n-grams"
     elsewhere = "Or run `fastsubs-lm index -o FOLDER` on a larger machine, and load that folder."
-    _check(job, memory_to_index(counts), "of memory", _free_memory(), f"{remedy} {elsewhere}")
+    _check(job, size.memory_to_index, "of memory", _free_memory(), f"{remedy} {elsewhere}")
     elsewhere = "Or set FASTSUBS_CACHE to a folder with more room."
-    _check(
-        job, disk_to_index(counts), f"in {folder}", shutil.disk_usage(folder).free, f"{remedy} {elsewhere}"
-    )
+    _check(job, size.disk_to_index, f"in {folder}", shutil.disk_usage(folder).free, f"{remedy} {elsewhere}")
 
 
-def check_room_to_list(name: str, counts: Sequence[int]) -> None:
-    job = f"{name}: listing its {sum(counts):,} n-grams"
-    _check(job, memory_to_list(counts), "of memory", _free_memory(), "Do this on a larger machine.")
+def check_room_to_list(name: str, size: Size) -> None:
+    job = f"{name}: listing its {sum(size.counts):,} n-grams"
+    _check(job, size.memory_to_list, "of memory", _free_memory(), "Do this on a larger machine.")
 
 
 def _check(job: str, needed: int, where: str, free: int, remedy: str) -> None:

@@ -16,12 +16,19 @@ Sentence = str | Sequence[str]
 
 # Not `str.split`: a no-break space can be part of a model's word.
 _WORD = re.compile(r"[^ \t\n\r\f\v]+")
+_OTHER_SPACE = (
+    "The text has a no-break or other Unicode space, which is kept as part of a word. "
+    "If it should separate words, replace it with a plain space."
+)
 
 
 def split_words(sentence: Sentence) -> list[str]:
     """The words of a string, or of a list of words, less any literal `<s>` and `</s>`."""
     if isinstance(sentence, str):
-        words = sentence.split() if sentence.isprintable() else _WORD.findall(sentence)
+        words = sentence.split()
+        if not sentence.isprintable() and (exact := _WORD.findall(sentence)) != words:
+            words = exact
+            warnings.warn(_OTHER_SPACE, stacklevel=1)
         if "s>" not in sentence:
             return words
     else:

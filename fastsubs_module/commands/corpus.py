@@ -4,6 +4,7 @@ import csv
 import io
 import sys
 from collections.abc import Iterator
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, cast
 
@@ -43,7 +44,11 @@ def _lines(name: str) -> Iterator[str]:
 
 def _cells(name: str, separator: str, column: str) -> Iterator[str]:
     """Not through `datasets`, which reads "null" and "007" as other than text, and lets ragged rows shift."""
-    reader = csv.reader((f"{line}\n" for line in _lines(name)), delimiter=separator, strict=True)
+    lines = (f"{line}\n" for line in _lines(name))
+    start = list(islice(lines, 20))
+    header = next((line for line in start if line.strip()), "")
+    separator = max([separator, *",;\t"], key=header.count)  # spreadsheets save all three as .csv
+    reader = csv.reader(chain(start, lines), delimiter=separator, strict=True)
     rows = (row for row in reader if "".join(row).strip())
     try:
         names = [cell.strip() for cell in next(rows, [])]

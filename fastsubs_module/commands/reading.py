@@ -59,7 +59,7 @@ def parse_target(line: str) -> Target:
     words = split_words(text)
     if not (place.strip().isdecimal() and len(place) < 20 and int(place) <= len(words)):
         raise ValueError(
-            f"the third field must be a word's index, from 0 to {len(words) - 1} (or {len(words)} for the "
-            f"sentence's end), not {place!r:.40}; -t takes no header"
+            f"the third field must be an index from 0 into the text's {len(words)} word(s), "
+            f"not {place!r:.40}; -t takes no header and no quotes"
         )
     return Target(line, name, identifier, int(place), words)

@@ -31,7 +31,7 @@ from fastsubs_module.rows import lexical_order
 # Above the rounding of an ARPA file's seven digits, and below the mass of nearly any one n-gram.
 _MASS_TOLERANCE = 1e-5
 _FIRST_ROUND = 8
-_PAIRS_PER_JOB = 1 << 22
+_PAIRS_PER_JOB = 1 << 20
 _FILTER_BITS_PER_KEY = 12  # at least; up to twice as many
 _FILTER_BITS_SET = 4
 _LOOK_AHEAD = np.uint64(24)

@@ -205,20 +205,26 @@ def _find_children(
     parents: Level, level: Level, nodes: NDArray[np.int64], words: NDArray[np.int64], rows: NDArray[np.int64]
 ) -> bool:
     """Fill `rows`, with -1 where there is no such child. Returns False at a pointer that is unsound."""
-    parent = start = stop = -1
+    row = stop = -1
     for index in range(len(words)):
-        word = words[index]
-        if nodes[index] != parent:
-            parent = nodes[index]
-            start, stop = _pointer(parents, parent), _pointer(parents, parent + 1)
-            if not 0 <= start <= stop <= level.size:
+        parent, word = nodes[index], words[index]
+        # A scan asks one parent for every word in turn, so a search goes on from where the last one ended.
+        if index == 0 or parent != nodes[index - 1] or word < words[index - 1]:
+            row, stop = _pointer(parents, parent), _pointer(parents, parent + 1)
+            if not 0 <= row <= stop <= level.size:
                 return False
-        low, high = start, stop
-        while low < high:
-            middle = (low + high) >> 1
-            if _read(level, middle, level.word) < word:
-                low = middle + 1
-            else:
-                high = middle
-        rows[index] = low if low < stop and _read(level, low, level.word) == word else -1
+        row = _first_at_least(level, row, stop, word)
+        rows[index] = row if row < stop and _read(level, row, level.word) == word else -1
     return True
+
+
+@step
+def _first_at_least(level: Level, low: int, high: int, word: int) -> int:
+    middle = low  # the likeliest answer is tried first
+    while low < high:
+        if _read(level, middle, level.word) < word:
+            low = middle + 1
+        else:
+            high = middle
+        middle = (low + high) >> 1
+    return low

@@ -20,6 +20,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
+_INTERRUPTED = 130  # what Typer exits with
 _FILE_HELP = "CSV, TSV, JSON, JSON Lines, Parquet, Excel, a saved dataset, or a Hub dataset's id."
 _TABLE_FLAGS = [name for name in INPUT_FLAGS if name not in ("format", "on_unmatched")]
 File = Annotated[str, Argument(help=_FILE_HELP, show_default=False)]
@@ -103,6 +104,10 @@ def main() -> None:
     warnings.showwarning = _show_warning
     try:
         app(prog_name="polywer")
+    except SystemExit as leaving:
+        if leaving.code == _INTERRUPTED:
+            print("Interrupted. No file was written.", file=sys.stderr)
+        raise
     except (ValueError, OSError) as error:
         sys.exit(f"error: {error}")
     except MemoryError:

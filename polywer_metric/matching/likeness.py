@@ -9,7 +9,7 @@ from polywer_metric.matching.costs import WHOLE
 from polywer_metric.matching.levenshtein import Scratch, cer_cost, levenshtein
 from polywer_metric.matching.runs import Line, Stretch, letters_in, sounds_in
 from polywer_metric.sound.distance import sound_cost
-from polywer_metric.text.vocabulary import SCRIPTS
+from polywer_metric.text.vocabulary import SCRIPTS, UNSPACED
 
 
 @inner
@@ -45,7 +45,26 @@ def sounded_like(
     """The sound cost of two stretches if they differ by a change of script and nothing else; else WHOLE."""
     if not _changes_script(letters_in(spoken, ours), letters_in(written, theirs), trait_of_letter):
         return WHOLE
-    return sound_cost(sounds_in(spoken, ours), sounds_in(written, theirs))
+    said, heard = sounds_in(spoken, ours), sounds_in(written, theirs)
+    cost = sound_cost(said, heard)
+    # `sound_cost` itself refuses a join of whole words that has an idle one.
+    if cost < WHOLE and (
+        _has_idle_token(spoken, ours, heard, cost, trait_of_letter)
+        or _has_idle_token(written, theirs, said, cost, trait_of_letter)
+    ):
+        return WHOLE
+    return cost
+
+
+@inner
+def _has_idle_token(line: Line, stretch: Stretch, other: np.ndarray, cost: int, traits: np.ndarray) -> bool:
+    """Whether a run of kana has taken in a neighbour. Its last may add nothing, as `ー` only holds a vowel."""
+    start, end = stretch
+    is_run = end - start > 1 and traits[line.letters[line.letter_starts[start]]] & UNSPACED != 0
+    return is_run and (
+        sound_cost(sounds_in(line, (start + 1, end)), other) <= cost
+        or sound_cost(sounds_in(line, (start, end - 1)), other) < cost
+    )
 
 
 @inner

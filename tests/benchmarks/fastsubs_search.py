@@ -3,6 +3,7 @@
 The C program takes minutes for 100,000 positions, so it answers the first 3,000 and the rest is scaled.
 """
 
+import heapq
 import os
 import re
 import subprocess
@@ -141,9 +142,8 @@ def kenlm_loop(lm):
     def loop():
         for words in windows:
             left, right = " ".join(words[:3]), " ".join(words[4:])
-            sorted(((peer.score(f"{left} {word} {right}", False, False), word) for word in lm.vocabulary))[
-                -100:
-            ]
+            scored = ((peer.score(f"{left} {word} {right}", False, False), word) for word in lm.vocabulary)
+            heapq.nlargest(100, scored)
 
     print(f"a vocabulary loop over kenlm: {fastest(loop, 1) / len(windows) * 1e3:.0f} ms a position")
     return None

@@ -65,7 +65,7 @@ def test_targets_are_answered_up_to_a_bad_line(pets_file):
     assert lines[0::2] == ["x\t7\t1\ta dog sleeps", "y\t8\t3\ta cat sleeps"]
     assert [list(entries(line, head=False)) for line in lines[1::2]] == [["cat"], ["</s>"]]
     assert result.exit_code == 1
-    assert "line 4: the third field must be a word's index, from 0 to 0" in result.stderr
+    assert "line 4: the third field must be an index from 0 into the text's 1 word" in result.stderr
 
 
 def test_json_has_exact_probabilities(pets_file, pets):

@@ -66,7 +66,8 @@ def test_sentences_come_in_any_container(pets, convert):
 
 
 def test_only_ascii_white_space_splits_a_sentence(pets):
-    assert pets.batch([" a\tcat\u00a0nap \r\n a"]).actual_words.tolist() == ["a", "cat\u00a0nap", "a"]
+    with pytest.warns(UserWarning, match="no-break"):
+        assert pets.batch([" a\tcat\u00a0nap \r\n a"]).actual_words.tolist() == ["a", "cat\u00a0nap", "a"]
 
 
 def test_sampling_is_seeded_and_follows_the_probabilities(pets):

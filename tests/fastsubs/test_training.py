@@ -61,10 +61,11 @@ def test_every_form_of_a_corpus_gives_the_same_model(tmp_path):
     table = datasets.Dataset.from_dict({"id": [1, 2, 3, 4], "Text": [*SENTENCES, None]})
     table.to_csv(tmp_path / "t.csv")
     table.to_csv(tmp_path / "t.tsv", sep="\t")
+    table.to_csv(tmp_path / "excel.csv", sep=";")
     table.to_json(tmp_path / "t.jsonl")
     table.to_parquet(tmp_path / "t.parquet")
     datasets.DatasetDict(train=table).save_to_disk(tmp_path / "saved")
-    for name in ("t.csv", "t.tsv", "t.jsonl", "t.parquet", "saved"):
+    for name in ("t.csv", "t.tsv", "excel.csv", "t.jsonl", "t.parquet", "saved"):
         assert run("fastsubs-lm", "train", tmp_path / name, "--column", "text").stdout == expected, name
         assert (
             "its columns are ['id', 'Text']"

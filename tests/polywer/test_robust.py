@@ -71,7 +71,7 @@ def test_each_repeat_of_a_match_is_an_error(tiny_bert, case, repeats):
         ("أَحْمَدُ مدرسةٌ عليّ، کیا ہے", "احمد مدرسه على کیا ہے"),
         ("दिल। ज़रा", "दिल ज़रा"),
         ("我想去shopping吗？", "我 想 去 shopping 吗"),
-        ("น้ำดี ｶﾞｽ", "น้ ํา".replace(" ํ", "ํ ") + " ดี ガ ス"),
+        ("ดีมาก ｶﾞｽ", "ดี ม า ก ガ ス"),
         ("회의 [meeting]을", "회의 meeting을"),
         ("ال[big data]ات و[a]و[b]", "الbig dataات وa وb"),
         ("[Google]'s [كوفي]ات", "google's كوفيات"),
@@ -133,17 +133,17 @@ def test_each_kind_is_labelled_counted_signed_and_can_be_switched_off(kind, text
         (("我想去购物", "我想去[shopping]", None, "我想去[购物]"), 0),
         (("ミーティング", "[meeting]", "[ミーティング]"), 0),
         (("كلمة", "[password]", None, "[كلمة السر]"), 0.5),
-        (("x y z", "[a]", None, "[b c d]"), 3),
         (("1991", "1990"), 1),
         (("iphone15", "iphone 15"), 2),
         (("ايفون 16", "[i phone 15]", "[ايفون 15]"), 3),
     ],
 )
 def test_what_is_forgiven(texts, errors):
-    options = {"sound": False, "spelling_threshold": 0.34, "cosine_threshold": 0.99, "model": "never/loaded"}
-    if texts[0] in ("x y z",):
-        options["cosine_threshold"] = 1
-    assert robust(*texts, **options).errors == errors
+    assert robust(*texts, sound=False, spelling_threshold=0.34, model="/never/loaded").errors == errors
+
+
+def test_a_long_translation_does_not_excuse_wrong_words(tiny_bert):
+    assert robust("b x y", "[a]", None, "[b c d]", model=tiny_bert, cosine_threshold=0.99).errors == 2
 
 
 def test_a_shared_clitic_is_no_change_of_script():

@@ -11,6 +11,8 @@ import pytest
 from fastsubs_module import FastSubs, ModelError, room
 from fastsubs_module.commands.fastsubs import _AnnouncedInput
 from fastsubs_module.kenlm import auto
+from fastsubs_module.loading import find_model, read_tables
+from fastsubs_module.sources.source import Source
 from tests.fastsubs.kenlm.plain import arpa_of, fixture
 
 MODEL = fixture("order3.probing")
@@ -107,7 +109,7 @@ SHORTAGES = {
 @pytest.mark.parametrize("message", SHORTAGES)
 def test_an_index_that_would_not_fit_is_not_begun(message, cache, monkeypatch):
     monkeypatch.setattr(*SHORTAGES[message])
-    monkeypatch.delattr("fastsubs_module.kenlm.binary.Binary.tables")
+    monkeypatch.setattr("fastsubs_module.kenlm.binary.Binary.tables", None)
     with pytest.raises(ModelError, match=f'{message}.*method="scan"'):
         FastSubs.from_pretrained(MODEL, method="index")
     with pytest.raises(ModelError, match=f"{message}.*build_binary"):
@@ -117,6 +119,12 @@ def test_an_index_that_would_not_fit_is_not_begun(message, cache, monkeypatch):
         lm = FastSubs.from_pretrained(MODEL)
         lm.batch([SENTENCE] * 10)
     assert len(warned) == 1 and best(lm)[0][0] == "ferry" and not indexed(cache)
+
+
+def test_an_export_that_would_not_fit_is_not_begun(monkeypatch):
+    monkeypatch.setattr(room, "_free_memory", lambda: 1000)
+    with pytest.raises(ModelError, match=r"listing its \d+ n-grams needs about [\d.]+ kB of memory"):
+        read_tables(find_model(Source(MODEL)))
 
 
 def test_a_binary_answers_where_no_cache_can_be_written(cache):

@@ -1,0 +1,116 @@
+"""The `polywer` command, run as a user runs it."""
+
+import csv
+import json
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+from polywer_metric import read_table, score_dataset
+from tests.polywer.conftest import EXAMPLES
+
+SAMPLE = EXAMPLES / "arabic_english.csv"
+OFF = ("--cosine-threshold", "-1")
+TORCHRUN = ("-m", "torch.distributed.run", "--nproc-per-node=2", "--standalone", "--local-addr=127.0.0.1")
+
+
+def test_json_is_the_librarys_result_and_signature(polywer):
+    report = score_dataset(read_table(SAMPLE), config="robust", cosine_threshold=None, joins=False, noise_tags=["[A]", "b"])
+    flags = "--config", "robust", "--no-joins", "--noise-tags", "[A],b"
+    printed = json.loads(polywer("score", SAMPLE, "--json", *OFF, *flags).stdout)
+    assert printed == report.to_dict() | {"signature": report.signature}
+
+
+def test_users_text_stays_text(polywer, tmp_path):
+    (tmp_path / "rows.csv").write_text("ref,hyp,who\n=1+1 a,\x1b[2J :smile: b,[red]\n")
+    done = polywer("score", "rows.csv", "--normalizer", "none", "--by", "who", "--show", 1, "--rows", "out.csv")
+    assert "[red]" in done.stdout
+    assert ":smile:" in done.stdout
+    assert "\x1b" not in done.stdout
+    assert next(csv.DictReader((tmp_path / "out.csv").open(encoding="utf-8-sig")))["reference"] == "'=1+1 a"
+
+
+def test_kaldi_files_give_jiwers_figure(polywer, shared_data):
+    folder = shared_data / "polywer" / "mgb3"
+    files = "--ref", folder / "reference.txt", "--hyp", folder / "hypothesis.txt"
+    done = polywer("score", *files, "--normalizer", "none", "--json")
+    assert (json.loads(done.stdout)["errors"], json.loads(done.stdout)["words"]) == (22_522, 34_752)
+    assert "78" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["score", "missing.csv"], "missing.csv"),
+        (["score", "--ref", "bad.csv"], "either a results file, or --ref and --hyp"),
+        (["score", "bad.csv", "--rows", "out.csv", "--html", "out.html"], "row 1 (line 4): the reference has an unclosed"),
+        (["score", "bad.csv", "--rows", "bad.csv"], "already an input"),
+        (["compare", "bad.csv"], "Name two systems"),
+    ],
+)
+def test_an_error_is_a_sentence_and_leaves_nothing_behind(polywer, tmp_path, arguments, message):
+    (tmp_path / "bad.csv").write_text("ref,hyp\na,a\n\n[b,b\n")
+    done = polywer(*arguments, status=1)
+    assert message in done.stderr
+    assert not done.stdout
+    assert [path.name for path in tmp_path.iterdir()] == ["bad.csv"]
+
+
+def test_an_interrupt_keeps_the_old_output(tmp_path):
+    (tmp_path / "big.csv").write_text("ref,hyp\n" + "a b c,a x c\n" * 1_000_000)
+    (tmp_path / "out.csv").write_text("old")
+    command = [sys.executable, "-m", "polywer_metric", "score", "big.csv", "--rows", "out.csv"]
+    process = subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True)
+    while process.poll() is None and not any(part.stat().st_size > 100 for part in tmp_path.glob(".out*")):
+        time.sleep(0.02)
+    process.send_signal(signal.SIGINT)
+    said = process.communicate(timeout=60)[1]
+    assert (process.returncode, said.strip()) == (130, "Interrupted. No file was written.")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["big.csv", "out.csv"]
+    assert (tmp_path / "out.csv").read_text() == "old"
+
+
+def test_check_lists_every_fault_in_one_pass(polywer, tmp_path):
+    (tmp_path / "rows.csv").write_text("id,text,transliteration\nu1,[a,\nu2,fine,\nu3,[a b],[c]\n")
+    faults = json.loads(polywer("check", "rows.csv", "--json", status=1).stdout)
+    assert [(fault["id"], fault["line"], fault["column"]) for fault in faults] == [("u1", 2, "reference"), ("u3", 4, "transliteration")]
+
+
+def test_compare_takes_two_files(polywer, tmp_path):
+    (tmp_path / "a.csv").write_text("id,ref,hyp\n1,a b,a x\n2,c d,x x\n")
+    (tmp_path / "b.tsv").write_text("id\tref\thyp\n2\tc d\tc d\n1\ta b\ta x\n")
+    result = json.loads(polywer("compare", "a.csv", "b.tsv", "--json").stdout)
+    assert (result["a"], result["b"], result["moved"][0]["b"]["id"]) == (0.75, 0.25, "2")
+
+
+def test_two_processes_shard_an_odd_number_of_rows(polywer, tmp_path):
+    lines = SAMPLE.read_text(encoding="utf-8").splitlines()[:31]
+    (tmp_path / "odd.csv").write_text("\n".join([*lines, "bad,A,[a,,,a"]), encoding="utf-8")
+    arguments = "score", "odd.csv", *OFF, "--on-invalid", "skip", "--by", "speaker", "--show", 5, "--json", "--rows"
+    alone, together = polywer(*arguments, "alone.csv"), polywer(*arguments, "together.csv", launcher=TORCHRUN)
+    assert json.loads(together.stdout) == json.loads(alone.stdout)
+    assert (tmp_path / "together.csv").read_bytes() == (tmp_path / "alone.csv").read_bytes()
+
+
+def test_the_helper_shards_rows_within_a_training_runs_group(tmp_path):
+    (tmp_path / "run.py").write_text("""
+import datasets, pytest, torch.distributed, polywer_metric
+from polywer_metric.engine import Engine
+
+torch.distributed.init_process_group("gloo")
+rank, scored, score = torch.distributed.get_rank(), [], Engine.score
+Engine.score = lambda engine, texts: scored.extend(texts.references) or score(engine, texts)
+rows = datasets.Dataset.from_dict({"ref": ["a", "b", "c"], "hyp": ["a", "x", "x"]})
+assert [row.errors for row in polywer_metric.score_dataset(rows).rows] == [0, 1, 1]
+assert scored == [["a"], ["b", "c"]][rank]
+with pytest.raises(ValueError, match="row 1: the reference"):
+    polywer_metric.score_dataset(datasets.Dataset.from_dict({"ref": ["a", "["], "hyp": ["a", "a"]}))
+with pytest.raises(ValueError, match="different rows"):
+    polywer_metric.score_dataset(rows.shard(2, rank))
+assert polywer_metric.score_dataset(rows.shard(2, rank), distributed=False).words == 2 - rank
+torch.distributed.destroy_process_group()
+""")
+    subprocess.run([sys.executable, *TORCHRUN, tmp_path / "run.py"], check=True, timeout=300)

@@ -1,0 +1,125 @@
+"""`make_compute_metrics` under real trainers."""
+
+import json
+import runpy
+from pathlib import Path
+
+import datasets
+import evaluate
+import numpy as np
+import pytest
+import torch
+import transformers
+from transformers import EvalPrediction
+
+import polywer_metric
+from polywer_metric import make_compute_metrics
+
+ROWS = {
+    "transcript": ["رحت [coffee shop] امس مع اخوي", "[ok]", "عندي [meeting] اليوم"],
+    "transliteration": ["رحت [كوفي شوب] امس مع اخوي", "[اوكي]", "عندي [ميتنج] اليوم"],
+}
+
+
+def spoken(text):
+    return text.replace("[", "").replace("]", "")
+
+
+@pytest.fixture(scope="module")
+def tokenizer():
+    return transformers.AutoTokenizer.from_pretrained("openai/whisper-tiny")
+
+
+def outputs(tokenizer, predictions, labels):
+    def padded(texts):
+        rows = [torch.tensor(tokenizer(spoken(text)).input_ids) for text in texts]
+        return torch.nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=-100).numpy()
+
+    return EvalPrediction(padded(predictions), padded(labels))
+
+
+def labelled(tokenizer, rows):
+    return datasets.Dataset.from_dict(rows | {"labels": [tokenizer(spoken(text)).input_ids for text in rows["transcript"]]})
+
+
+def test_the_whisper_example_picks_its_checkpoint_by_polywer(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    example = runpy.run_path(str(Path(__file__).parents[2] / "docs" / "train_whisper.py"))
+    state = example["trainer"].state
+    logged = {entry["step"]: entry["eval_polywer"] for entry in state.log_history if "eval_polywer" in entry}
+    assert len(logged) == 2
+    assert state.best_metric == min(logged.values())
+    assert state.best_model_checkpoint.endswith(f"checkpoint-{min(logged, key=logged.get)}")
+
+    processor = example["processor"]
+    recogniser = transformers.pipeline(
+        "automatic-speech-recognition", example["model"], tokenizer=processor.tokenizer, feature_extractor=processor.feature_extractor
+    )
+    recogniser.generation_config.update(max_new_tokens=4, num_beams=1)
+    audio = np.sin(np.arange(16_000, dtype=np.float32) / 10)
+    data = datasets.Dataset.from_dict({"path": [audio], "sentence": ["رحت [coffee] امس"]}).with_format("numpy")
+    evaluator = evaluate.evaluator("automatic-speech-recognition")
+    result = evaluator.compute(recogniser, data, metric=evaluate.load(polywer_metric.PATH))
+    assert result["polywer"] == polywer_metric.score([recogniser(audio)["text"]], data["sentence"]).polywer
+
+
+@pytest.mark.parametrize("form", ["labels", "no labels", "list", "dict of sets"])
+def test_annotations_follow_rows_that_are_reordered_and_repeated(tokenizer, form):
+    dataset = datasets.Dataset.from_dict(ROWS) if form == "no labels" else labelled(tokenizer, ROWS)
+    if form == "list":
+        dataset = dataset.to_list()
+    if form == "dict of sets":
+        dataset = {"other": labelled(tokenizer, {"transcript": ["[ok]", "no", "yes"]}), "ours": dataset}
+    order = [2, 0, 1, 2]
+    given = outputs(tokenizer, *([ROWS[name][row] for row in order] for name in ("transliteration", "transcript")))
+    result = make_compute_metrics(tokenizer, dataset)(given)
+    assert (result["polywer"], result["wer"], result["rows"]) == (0, 0.4, 3)
+
+
+def test_without_text_columns_the_labels_are_the_references(tokenizer):
+    compute = make_compute_metrics(tokenizer, labelled(tokenizer, ROWS).select_columns("labels"), config="robust")
+    assert compute(outputs(tokenizer, ROWS["transliteration"], ROWS["transcript"]))["sound"] == 4
+
+
+def test_rows_that_share_a_label_warn_and_keep_their_order(tokenizer):
+    rows = {"transcript": ["[ok]", "[ok]"], "transliteration": ["[اوكي]", "[طيب]"]}
+    with pytest.warns(UserWarning, match="same label"):
+        compute = make_compute_metrics(tokenizer, labelled(tokenizer, rows))
+    assert compute(outputs(tokenizer, rows["transliteration"], rows["transcript"]))["polywer"] == 0
+
+
+def test_mistakes_show_before_training_or_say_how_to_mend_them(tokenizer):
+    with pytest.raises(ValueError, match="row 0: the reference has an unclosed"):
+        make_compute_metrics(tokenizer, labelled(tokenizer, {"transcript": ["[a"]}))
+    with pytest.raises(ValueError, match="could not be loaded"):
+        make_compute_metrics(tokenizer, labelled(tokenizer, ROWS | {"translation": ROWS["transliteration"]}), model="/none")
+    compute = make_compute_metrics(tokenizer, labelled(tokenizer, ROWS))
+    with pytest.raises(ValueError, match="No row of eval_dataset has the label 'other'"):
+        compute(outputs(tokenizer, ["a"], ["other"]))
+    with pytest.raises(ValueError, match="predict_with_generate"):
+        compute(EvalPrediction((np.zeros((1, 2, 3)), None), np.zeros((1, 2))))
+
+
+def test_a_ctc_model_under_trainer(tmp_path):
+    letters = ["l", "<pad>", "<unk>", "|", "h", "e", "o", "k", "ا", "و", "ك", "ي"]
+    (tmp_path / "vocab.json").write_text(json.dumps({letter: index for index, letter in enumerate(letters)}))
+    tokenizer = transformers.Wav2Vec2CTCTokenizer(str(tmp_path / "vocab.json"))
+
+    class Oracle(torch.nn.Module):
+        """Hears its input as frames, one a letter."""
+
+        def __init__(self):
+            super().__init__()
+            self.scale = torch.nn.Parameter(torch.ones(()))
+
+        def forward(self, input_values, labels):
+            return {"loss": self.scale, "logits": torch.nn.functional.one_hot(input_values, len(tokenizer)).float()}
+
+    frames = [["h", "e", "e", "l", "<pad>", "l", "o", "|", "ا", "و", "و", "ك", "ي"], ["o", "k"]]
+    rows = {"text": ["hello [ok]", "ok"], "transliteration": ["hello [اوكي]", None]}
+    rows["labels"] = [tokenizer(spoken(text)).input_ids for text in rows["text"]]
+    dataset = datasets.Dataset.from_dict(rows | {"input_values": list(map(tokenizer.convert_tokens_to_ids, frames))})
+    arguments = transformers.TrainingArguments(tmp_path, per_device_eval_batch_size=1, use_cpu=True)
+    trainer = transformers.Trainer(Oracle(), arguments, compute_metrics=make_compute_metrics(tokenizer, dataset))
+    result = trainer.evaluate(dataset)
+    assert (result["eval_polywer"], result["eval_wer"]) == (0, pytest.approx(1 / 3))

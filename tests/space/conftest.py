@@ -1,0 +1,63 @@
+import shutil
+
+import pytest
+from gradio_client import Client
+from huggingface_hub import hf_hub_download
+from playwright.sync_api import expect
+
+from space import publish
+from tests import browser
+from tests.loopback_hub import TOKEN
+from tests.space.hub import Hub
+from tests.space.serving import MODEL, ROOT, serving, without_the_checkout
+
+page = browser.page
+PATIENCE = 180_000  # milliseconds, as a first answer may have to compile kernels
+
+
+@pytest.fixture(scope="session")
+def hub():
+    with Hub() as hub:
+        yield hub
+
+
+@pytest.fixture(scope="session")
+def model_folder():
+    """The server knows only the loopback Hub, so its embedding model is a folder."""
+    for name in ("model.safetensors", "tokenizer.json", "tokenizer_config.json", "config.json"):
+        path = hf_hub_download(MODEL, name)
+    return path.removesuffix("/config.json")
+
+
+@pytest.fixture(scope="session")
+def server(hub, model_folder, tmp_path_factory):
+    """The assembled folder, outside the checkout, run by an operator who has a token."""
+    folder, home = tmp_path_factory.mktemp("space"), tmp_path_factory.mktemp("home")
+    publish.publish(folder)
+    for compiled in ROOT.glob("*_m*/**/__pycache__/*.nb?"):  # only to save compiling again
+        (copy := folder / compiled.relative_to(ROOT)).parent.mkdir(exist_ok=True, parents=True)
+        shutil.copy(compiled, copy)
+    environment = hub.environment(home) | {"HF_TOKEN": TOKEN, "POLYWER_MODEL": model_folder}
+    with serving(["-S", "app.py"], folder, without_the_checkout(environment)) as address:
+        yield address
+
+
+@pytest.fixture(scope="session")
+def client(server):
+    client = Client(server, verbose=False, token=False)
+    yield client
+    client.close()
+
+
+@pytest.fixture
+def visit(page, server):
+    """Opens the Space on a tab."""
+    page.set_default_timeout(PATIENCE)
+    expect.set_options(timeout=PATIENCE)
+
+    def visit(tab="One utterance"):
+        page.goto(server)
+        expect(page.locator("#utterance .rates")).to_be_visible()
+        page.get_by_role("tab", name=tab).click()
+
+    return visit

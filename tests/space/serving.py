@@ -1,0 +1,45 @@
+"""A Space in a process of its own."""
+
+import os
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
+
+@contextmanager
+def serving(arguments, folder, environment):
+    """Yields the address, once it answers."""
+    with socket.socket() as spare:
+        spare.bind(("127.0.0.1", 0))
+        port = spare.getsockname()[1]
+    place = {"GRADIO_SERVER_NAME": "127.0.0.1", "GRADIO_SERVER_PORT": str(port)}
+    with subprocess.Popen([sys.executable, *arguments], cwd=folder, env=environment | place) as server:
+        try:
+            _wait_for(port, server)
+            yield f"http://127.0.0.1:{port}"
+        finally:
+            server.terminate()
+            with suppress(subprocess.TimeoutExpired):
+                server.wait(30)
+            server.kill()
+
+
+def without_the_checkout(environment):
+    """For `python -S`: the libraries are found, but an editable install of this project is not."""
+    libraries = [path for path in sys.path if Path(path).name == "site-packages"]
+    return environment | {"PYTHONPATH": os.pathsep.join(libraries)}
+
+
+def _wait_for(port, server):
+    deadline = time.monotonic() + 180
+    while server.poll() is None and time.monotonic() < deadline:
+        with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+            return
+        time.sleep(0.05)
+    raise RuntimeError("the Space did not start")

@@ -1,0 +1,74 @@
+"""The assembled folder starts on its own: it is the server of every other test here."""
+
+import subprocess
+import sys
+from importlib.metadata import version
+
+import httpx
+import pytest
+from huggingface_hub import SpaceCard
+
+from space import publish, settings
+from tests.loopback_hub import TOKEN
+from tests.space.serving import ROOT, serving
+
+LOAD = """
+import evaluate
+print(evaluate.load("owner/polywer").compute(predictions=["a x"], references=["a b"])["polywer"])
+measurement = evaluate.load("owner/my-subs", module_type="measurement")
+print(measurement.compute(data=["the cat sat"])["words"])
+"""
+
+
+@pytest.fixture
+def logged_in(hub, monkeypatch, tmp_path):
+    hub.patch(monkeypatch, tmp_path)
+    monkeypatch.setenv("HF_TOKEN", TOKEN)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_DISABLE_XET", True)
+
+
+def test_both_modules_load_by_id_once_uploaded(logged_in, hub, tmp_path):
+    hub.add("owner/polywer", {"space/stale.py": "", "notes.txt": ""}, "space")
+    publish.publish(tmp_path / "a", repo="owner/polywer")
+    publish.publish(tmp_path / "b", publish.Module.fastsubs, "owner/my-subs")
+
+    files = hub.files("owner/polywer")
+    assert "notes.txt" in files
+    assert not [name for name in files if "stale" in name or "__pycache__" in name]
+    card = SpaceCard(files["README.md"].decode())
+    assert (card.data.sdk, card.data.sdk_version) == ("gradio", version("gradio"))
+    assert card.data.app_file in files
+    assert "PolyWER" in card.text
+    assert b"\nnumba>=" in files["requirements.txt"]
+    assert b'serve("substitutes")' in hub.files("owner/my-subs")["app.py"]
+
+    command, environment = [sys.executable, "-c", LOAD], hub.environment(tmp_path / "user")
+    assert subprocess.check_output(command, cwd=tmp_path, env=environment, text=True).split() == ["0.5", "3"]
+
+
+def test_a_mistake_is_a_sentence_and_costs_no_files(logged_in, monkeypatch, tmp_path):
+    (tmp_path / "mine.txt").write_text("kept")
+    with pytest.raises(SystemExit, match="in use"):
+        publish.publish(tmp_path)
+    with pytest.raises(SystemExit, match="like owner/polywer"):
+        publish.publish(tmp_path / "new", repo="owner/app")
+    monkeypatch.delenv("HF_TOKEN")
+    with pytest.raises(SystemExit, match="needs a token"):
+        publish.publish(tmp_path / "new", repo="owner/polywer")
+    assert [path.name for path in tmp_path.iterdir()] == ["mine.txt"]
+    monkeypatch.setenv("HF_TOKEN", "hf_wrong")
+    with pytest.raises(SystemExit, match="upload failed"):
+        publish.publish(tmp_path / "new", repo="owner/polywer")
+
+
+def test_the_checkouts_server_limits_uploads_and_deletes_them_when_stopped(hub, tmp_path):
+    (files := tmp_path / "files").mkdir()
+    environment = hub.environment(tmp_path) | {"TMPDIR": str(files)}
+    with serving([ROOT / "space" / "app.py"], tmp_path, environment) as address:
+        for size, status in ((10, 200), (settings.MAX_UPLOAD_BYTES + 1, 413)):
+            sent = httpx.post(
+                f"{address}/gradio_api/upload", files={"files": ("a.csv", b"a" * size)}, timeout=60
+            )
+            assert sent.status_code == status
+        assert len(list(files.rglob("a.csv"))) == 1
+    assert not list(files.iterdir())
