@@ -17,7 +17,7 @@ import polywer_metric
 
 processor = WhisperProcessor.from_pretrained("openai/whisper-tiny", language="arabic", task="transcribe")
 model = WhisperForConditionalGeneration.from_pretrained("openai/whisper-tiny")
-model.generation_config.update(language="arabic", task="transcribe")
+model.generation_config.language, model.generation_config.task = "arabic", "transcribe"
 model.freeze_encoder()
 
 dataset = Dataset.from_dict(

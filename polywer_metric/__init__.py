@@ -27,7 +27,7 @@ _MODULE_OF = {
     "score": "scorer",
     "score_dataset": "tables",
 }
-__all__ = ["PATH", *_MODULE_OF]  # noqa: PLE0604
+__all__ = ["PATH", *_MODULE_OF]
 
 if TYPE_CHECKING:
     from polywer_metric.calibration import calibrate as calibrate

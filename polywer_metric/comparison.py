@@ -109,8 +109,8 @@ def _pair(a: _System, b: _System, by_id: bool) -> tuple[list[int], list[int]]:
         written_alike = part.texts.references[position] == other.texts.references[other_position]
         if not written_alike and part.reference_words(position) != other.reference_words(other_position):
             raise ValueError(
-                f"Row {a.indices[ours]} has a different reference in each system. Score both against the same "
-                "references, in the same order or with an id column."
+                f"Row {a.indices[ours]} has a different reference in each system. Score both against the "
+                "same references, in the same order or with an id column."
             )
     return [ours for ours, _ in pairs], [theirs for _, theirs in pairs]
 

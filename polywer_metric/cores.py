@@ -12,7 +12,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar
 from itertools import pairwise
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numba import njit
@@ -25,6 +25,9 @@ lean_kernel = njit(cache=True, nogil=True, _nrt=False)
 inner = njit(_nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True)
 # For functions that return a view of an array, which an inner function may not.
 view = njit(inline="always")
+
+# Numba would compile a function once for a literal 0 and again for the counts that follow it.
+ZERO: Any = np.int64(0)
 
 core_limit: ContextVar[int | None] = ContextVar("core_limit", default=None)
 

@@ -23,7 +23,7 @@ from polywer_metric.text.vocabulary import script_pattern
 
 
 class Engine:
-    """Holds what outlasts a call: the options, the lexicon and the embeddings. Safe to share between threads."""
+    """Holds what outlasts a call: the options, the lexicon and the embeddings. Threads may share one."""
 
     def __init__(self, options: Options) -> None:
         if options.main_script:

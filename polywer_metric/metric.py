@@ -8,6 +8,7 @@ from typing import Any
 
 import datasets
 import evaluate
+from evaluate.evaluator import base as evaluator
 
 from polywer_metric.engine import Engine
 from polywer_metric.inputs import ROLES, Texts, gather
@@ -17,6 +18,10 @@ from polywer_metric.results.summary import Summary
 
 _COLUMNS = [f"{role}s" for role in ROLES]
 _BASE_ARGUMENTS = inspect.signature(evaluate.Metric.__init__).parameters.keys() - {"self", "kwargs"}
+
+# The evaluator of evaluate 0.4.6 asks whether each pipeline is of this class, which transformers 5 removed.
+if not hasattr(evaluator.transformers, "TFPreTrainedModel"):
+    evaluator.transformers.TFPreTrainedModel = type("TFPreTrainedModel", (), {})
 
 _DESCRIPTION = (
     "PolyWER is a word error rate for code-switched speech that does not punish a foreign word for being "

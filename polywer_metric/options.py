@@ -131,4 +131,4 @@ def _tags(value: Any) -> tuple[str, ...]:
     tags = tuple(listed) if isinstance(listed, Iterable) and not isinstance(listed, str) else (None,)
     if not all(isinstance(tag, str) and tag.strip() for tag in tags):
         raise ValueError(f'noise_tags is {value!r}: give a list of tags, such as ["[NOISE]", "<sil>"].')
-    return tags  # type: ignore[return-value]
+    return tags

@@ -17,7 +17,7 @@ from polywer_metric.results.totals import Totals
 
 
 class Report:
-    """A corpus's scores, its rows and their alignments. Reports of shards add up exactly: `a + b`, `sum(...)`."""
+    """A corpus's scores, rows and alignments. Reports of shards add up exactly: `a + b`, `sum(...)`."""
 
     def __init__(self, summary: Summary) -> None:
         self._summary = summary
@@ -107,7 +107,7 @@ class Report:
 
     def add_columns(self, dataset: Any, *, prefix: str = "") -> Any:
         """The scored `Dataset` or `DatasetDict`, with each row's results as new columns."""
-        splits = dataset if isinstance(dataset, Mapping) else {"": dataset}
+        splits = dataset if isinstance(dataset, dict) else {"": dataset}
         figures = [part.figures() for part in self._summary.kept_parts()]
         columns = {prefix + name: [value for part in figures for value in part[name]] for name in figures[0]}
         if (length := sum(map(len, splits.values()))) != self._summary.length:
@@ -120,7 +120,7 @@ class Report:
             for column, values in columns.items():
                 extended[name] = extended[name].add_column(column, values[start : start + len(split)])
             start += len(split)
-        return type(dataset)(extended) if splits is dataset else extended[""]
+        return dataset.__class__(extended) if splits is dataset else extended[""]
 
     def __add__(self, other: Report) -> Report:
         return Report(self._summary + other._summary) if isinstance(other, Report) else NotImplemented

@@ -117,7 +117,7 @@ def score_dataset(
     distributed: bool = True,
     **options: Any,
 ) -> Report:
-    """Score a `Dataset`, a `DatasetDict` or, in constant memory, an `IterableDataset`. Audio is never decoded.
+    """Score a `Dataset`, a `DatasetDict` or, in constant memory, an `IterableDataset`. No audio is decoded.
 
     Columns are found by their usual names, or named by `prediction_column`, `reference_column`,
     `transliteration_column`, `translation_column` and `id_column`. `by` breaks the result down by one column

@@ -92,7 +92,7 @@ class _EvaluationSet:
         # Without stored labels, a collator makes them, perhaps from text stripped of brackets and capitals.
         self._key = str.strip if labels is not None else _letters
         decoded = decoder.labels(labels) if labels is not None else None
-        references = decoded if columns[0] is None else columns[0]
+        references: Any = decoded if columns[0] is None else columns[0]
         texts = gather([""] * len(references), references, *columns[1:])
         engine.accept(engine.faults(texts))
         engine.load_model_for(texts)
@@ -123,8 +123,8 @@ class _EvaluationSet:
         for index, key in enumerate(map(self._key, labels)):
             if key not in self._rows:
                 raise ValueError(
-                    f"No row of eval_dataset has the label {labels[index]!r}. Give make_compute_metrics every "
-                    f"dataset that the trainer evaluates, as a dict, and keep their {_LABELS!r} column."
+                    f"No row of eval_dataset has the label {labels[index]!r}. Give make_compute_metrics "
+                    f"every dataset that the trainer evaluates, as a dict, and keep their {_LABELS!r} column."
                 )
             if seen[key] < len(self._rows[key]):
                 found[index] = self._rows[key][seen[key]]

@@ -14,8 +14,9 @@ from huggingface_hub import HfApi, SpaceCard, SpaceCardData, get_token
 
 import fastsubs_module
 import polywer_metric
+from space.settings import ROOT
+from space.tabs.utterance import save_opening
 
-_ROOT = Path(__file__).resolve().parents[1]
 _FOLDERS = ("polywer_metric", "fastsubs_module", "space", "examples")
 _REPO = re.compile(r"\w[\w.-]*/(\w[\w-]*)", re.ASCII)
 
@@ -36,12 +37,14 @@ def assemble(folder: Path, module: Module, name: str) -> None:
     """`evaluate.load("owner/name")` looks for name.py at the root."""
     source, first_tab, title, emoji, kind = _SPACES[module]
     for each in _FOLDERS:
-        shutil.copytree(_ROOT / each, folder / each, ignore=shutil.ignore_patterns("__pycache__", ".*"))
+        shutil.copytree(ROOT / each, folder / each, ignore=shutil.ignore_patterns("__pycache__", ".*"))
     shutil.copy(source / f"{module}.py", folder / f"{name}.py")
     (folder / "app.py").write_text(f'from space.server import serve\n\nserve("{first_tab}")\n')
-    # The Space installs Gradio itself, at sdk_version, and these before it has the rest of the folder.
-    project = tomllib.loads((_ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    (folder / "requirements.txt").write_text("\n".join(project["dependencies"]) + "\n")
+    save_opening(folder)
+    # The Space installs these before it has the rest of the folder, so they cannot name it.
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    requirements = project["dependencies"] + project["optional-dependencies"]["space"]
+    (folder / "requirements.txt").write_text("\n".join(requirements) + "\n")
     card = SpaceCard((source / "README.md").read_text(encoding="utf-8"))
     card.data = SpaceCardData(
         title=title,
@@ -77,7 +80,7 @@ def publish(
         raise SystemExit("Uploading needs a token with write access: set HF_TOKEN, or run `hf auth login`.")
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise SystemExit(f"{folder} is in use. Delete it, or name a new folder.")
-    if any(folder.is_relative_to(_ROOT / each) for each in _FOLDERS):
+    if any(folder.is_relative_to(ROOT / each) for each in _FOLDERS):
         raise SystemExit(f"{folder} is inside a folder that is copied. Name one elsewhere.")
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)

@@ -4,17 +4,19 @@ import os
 import signal
 import tempfile
 import threading
-from typing import Any
+from pathlib import Path
 
 import gradio as gr
-from gradio_client.utils import is_file_obj, is_http_url_like, traverse
+from starlette.middleware import Middleware
 
 from space import api, settings
 from space.drawing import TEMPLATES, draw
+from space.guards import Gate, Page
 from space.tabs import substitutes, utterance
 from space.tabs.controls import panel
 from space.tabs.dataset import DatasetTab
 from space.tabs.sources import EXAMPLE
+from space.work import storage
 from space.work.messages import route_warnings
 from space.work.shelf import Shelf
 
@@ -35,11 +37,10 @@ _THEME = gr.themes.Default(
 )
 
 
-def build(first_tab: str = "utterance") -> gr.Blocks:
+def build(first_tab: str) -> gr.Blocks:
     shelf = Shelf()
-    cleaning = (settings.FILE_SECONDS // 12, settings.FILE_SECONDS)
-    with gr.Blocks(title="PolyWER and FASTSUBS", analytics_enabled=False, delete_cache=cleaning) as page:
-        panel("heading", draw("heading", first_tab=first_tab))
+    with Page(title="PolyWER and FASTSUBS", analytics_enabled=False) as page:
+        panel("heading", draw("heading"))
         with gr.Tabs(selected=first_tab):
             with gr.Tab("One utterance", id="utterance"):
                 utterance.add_tab(page)
@@ -49,7 +50,6 @@ def build(first_tab: str = "utterance") -> gr.Blocks:
                 substitutes.add_tab(page.load if first_tab == "substitutes" else tab.select, shelf)
         panel("credits", draw("credits"))
         api.add_routes(shelf)
-    _refuse_remote_files(page)
     return page.queue(api_open=False, max_size=settings.MAX_WAITING, default_concurrency_limit=6)
 
 
@@ -59,32 +59,20 @@ def serve(first_tab: str = "utterance") -> None:
     route_warnings()
     with tempfile.TemporaryDirectory(prefix="polywer-space-") as files:
         os.environ["GRADIO_TEMP_DIR"] = files
+        threading.Thread(target=storage.keep_sweeping, args=[Path(files)], daemon=True).start()
         page = build(first_tab)
         page.launch(
             theme=_THEME,
             css_paths=TEMPLATES / "style.css",
             max_file_size=settings.MAX_UPLOAD_BYTES,
             allowed_paths=[str(EXAMPLE)],
+            app_kwargs={"middleware": [Middleware(Gate, files=Path(files))]},
             footer_links=["api", "gradio"],
             run_history=False,
             enable_monitoring=False,
             ssr_mode=False,
             prevent_thread_lock=True,
         )
-        threading.Thread(target=utterance.warm_up, daemon=True).start()
+        if first_tab == "utterance":  # numba compiles one kernel at a time, so substitutes would wait
+            threading.Thread(target=utterance.warm_up, daemon=True).start()
         page.block_thread()
-
-
-def _refuse_remote_files(page: gr.Blocks) -> None:
-    """Gradio downloads any input that is shaped like a file and names a URL, whatever its size."""
-    preprocess = page.preprocess_data
-
-    def refuse(file: dict[str, Any]) -> None:
-        if is_http_url_like(file["path"]):
-            raise gr.Error("Upload the file: this server fetches no URL.", print_exception=False)
-
-    async def checked(block_fn: Any, inputs: list[Any], *more: Any, **named: Any) -> Any:
-        traverse(inputs, refuse, is_file_obj)
-        return await preprocess(block_fn, inputs, *more, **named)
-
-    page.preprocess_data = checked

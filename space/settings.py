@@ -1,6 +1,9 @@
 """What the operator chooses, and how much a visitor may ask. docs/space.md states each."""
 
 import os
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]  # of the checkout, or of an assembled Space
 
 MAX_CHARACTERS = 2_000  # in a text box
 MAX_SENTENCE_WORDS = 100
@@ -12,14 +15,18 @@ MAX_ROWS = 100_000
 MAX_TRANSLATED_ROWS = 20_000  # each new word of these may go through the embedding model
 MAX_CELL_CHARACTERS = 10_000
 MAX_DATASET_CHARACTERS = 50_000_000
+MAX_COMPARISONS = 10_000_000_000  # reference characters times prediction characters, summed over the rows
 MAX_GROUPS = 10_000
 TABLES_KEPT = 4
 
 MAX_MODEL_BYTES = 1_000_000_000
 MAX_LOADING_SECONDS = 600
+MAX_AWAITING_A_MODEL = 3  # requests, each of which holds one of the threads that answer
 MODELS_KEPT = 3  # of those that visitors name
 
 MAX_WAITING = 200  # requests
+MAX_REQUEST_BYTES = 1_000_000  # besides its files
+MAX_STORED_BYTES = 5_000_000_000  # of all uploads and downloads
 FILE_SECONDS = 3_600  # how long an upload or a download is kept
 
 POLYWER_MODEL = os.environ.get("POLYWER_MODEL") or None

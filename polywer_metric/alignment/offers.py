@@ -44,7 +44,7 @@ class Lines(NamedTuple):
 
 
 class Grid(NamedTuple):
-    """`totals[i, j]` aligns `i` reference words with `j` predicted ones; `offers[j]` is for the row in hand."""
+    """`totals[i, j]` aligns `i` reference words with `j` predicted ones; `offers` is for the row in hand."""
 
     totals: np.ndarray
     offers: np.ndarray
@@ -61,7 +61,9 @@ def gather_offers(task: Task, matchers: Matchers, row: int, end: int, lines: Lin
     for j in range(len(predicted)):
         diagonal = above[j] + (0 if spoken[end - 1] == predicted[j] else WHOLE)
         grid.offers[j + 1, TOTAL] = min(diagonal, above[j + 1] + WHOLE)
-    _offer_respelled(task.alternatives.respelled[task.references.starts[row] :], task.highest_cer, end, lines, grid)
+    _offer_respelled(
+        task.alternatives.respelled[task.references.starts[row] :], task.highest_cer, end, lines, grid
+    )
     _offer_uneven(task, matchers, row, end, lines, grid)
     _offer_variants(matchers.variants, spoken, predicted, grid)
     _offer_alike(task.spellings.trait_of_letter, matchers.highest_spelling, end, lines, grid)
@@ -159,7 +161,9 @@ def _offer_alike(traits_of: np.ndarray, highest_spelling: int, end: int, lines: 
 
 
 @inner
-def _offer_respelled(transliterations: np.ndarray, highest_cer: int, end: int, lines: Lines, grid: Grid) -> None:
+def _offer_respelled(
+    transliterations: np.ndarray, highest_cer: int, end: int, lines: Lines, grid: Grid
+) -> None:
     """Word-for-word transliterations, alone or joined with their neighbours."""
     respelled, prediction, changed = lines.respelled, lines.prediction, False
     for ours in respelled.runs[respelled.ending[end] : respelled.ending[end + 1]]:

@@ -13,7 +13,7 @@ import numpy as np
 from polywer_metric.alignment import edits as step
 from polywer_metric.alignment.edits import Task, record
 from polywer_metric.annotation.phrases import NO_WORD
-from polywer_metric.cores import inner, lean_kernel
+from polywer_metric.cores import ZERO, inner, lean_kernel
 from polywer_metric.matching.costs import WHOLE
 from polywer_metric.matching.levenshtein import Scratch, cer_cost, may_be_near
 from polywer_metric.matching.meanings import UNKNOWN, meaning_cost
@@ -48,7 +48,7 @@ def align(task: Task, rows: np.ndarray, cells: int, scratch: Scratch, edits: np.
 
 @lean_kernel
 def _align(task: Task, rows: np.ndarray, table: _Table, edits: np.ndarray) -> int:
-    count, translated = np.int64(0), task.alternatives.translated
+    count, translated = ZERO, task.alternatives.translated
     for row in rows[::-1]:
         reference, prediction = words_of(task.references, row), words_of(task.predictions, row)
         table.phrase_at[: len(reference)] = _NO_PHRASE

@@ -17,7 +17,7 @@ from polywer_metric.alignment.offers import (
     gather_offers,
 )
 from polywer_metric.annotation.phrases import NO_WORD, Alternatives, pairs_of
-from polywer_metric.cores import inner, kernel
+from polywer_metric.cores import ZERO, inner, kernel
 from polywer_metric.matching.costs import WHOLE
 from polywer_metric.matching.levenshtein import Scratch
 from polywer_metric.matching.runs import Forms, lay_out
@@ -37,7 +37,7 @@ def align(
 
 @kernel
 def _align(task: Task, matchers: Matchers, rows: np.ndarray, room: Grid, edits: np.ndarray) -> int:
-    count = np.int64(0)
+    count = ZERO
     for row in rows[::-1]:
         height, width = len(words_of(task.references, row)) + 1, len(words_of(task.predictions, row)) + 1
         totals = room.totals[0, : height * width].reshape(height, width)
@@ -49,7 +49,9 @@ def _align(task: Task, matchers: Matchers, rows: np.ndarray, room: Grid, edits: 
 
 
 @kernel
-def _lay_out_row(references: Words, predictions: Words, alternatives: Alternatives, forms: Forms, row: int) -> Lines:
+def _lay_out_row(
+    references: Words, predictions: Words, alternatives: Alternatives, forms: Forms, row: int
+) -> Lines:
     words, first = words_of(references, row), references.starts[row]
     respelled, changed = words.copy(), False
     for index in range(len(words)):
@@ -75,7 +77,7 @@ def _fill(task: Task, matchers: Matchers, row: int, lines: Lines, grid: Grid) ->
     totals, bound = grid.totals, WHOLE * task.word_errors[row]
     for j in range(totals.shape[1]):
         totals[0, j] = WHOLE * j
-    _note_reach(grid, np.int64(0), bound)
+    _note_reach(grid, ZERO, bound)
     for i in range(1, len(totals)):
         gather_offers(task, matchers, row, i, lines, grid)
         totals[i, 0] = left = WHOLE * i

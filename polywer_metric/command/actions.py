@@ -72,13 +72,13 @@ def score(
 
 
 def two_systems(files: list[str], hyps: list[Path], columns: list[str]) -> list[System]:
-    given = [files, hyps, columns]
+    given: list[list[Any]] = [files, hyps, columns]
     if max(map(len, given)) != 2:
         raise ValueError(
             "Name two systems: two files, one file with --prediction-column twice, or --ref with --hyp twice."
         )
     names = next(pair for pair in given if len(pair) == 2)
-    sides: list[list[Any]] = [(pair or [None]) * 2 for pair in given]
+    sides = [(pair or [None]) * 2 for pair in given]
     return [System(str(names[side]), *(pair[side] for pair in sides)) for side in range(2)]
 
 
@@ -118,19 +118,16 @@ def compare(
 
 
 def _verdict(result: comparison.Comparison, a: str, b: str) -> list[str]:
-    low, high = (f"{100 * end:+.2f}" for end in result.interval)
+    difference, low, high = (f"{100 * rate:+.2f}" for rate in (result.difference, *result.interval))
+    left_out = f" Left out: {counted(result.unpaired, 'row')} that only one system has."
     clear = result.p_value < 1 - result.confidence
     return [
         f"A  PolyWER {result.a:.2%}  {a}",
         f"B  PolyWER {result.b:.2%}  {b}",
         "",
-        f"B - A: {100 * result.difference:+.2f} points, 95% interval {low} to {high}, p = {result.p_value:.4f}",
+        f"B - A: {difference} points, 95% interval {low} to {high}, p = {result.p_value:.4f}",
         f"B is better on {result.better:,} and worse on {result.worse:,} of {counted(result.rows, 'row')}."
-        + (
-            f" Left out: {counted(result.unpaired, 'row')} that only one system has."
-            if result.unpaired
-            else ""
-        ),
+        + (left_out if result.unpaired else ""),
         f"{b if result.difference < 0 else a} is better." if clear else "The difference may well be chance.",
         "",
         result.signature,

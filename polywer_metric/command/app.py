@@ -1,4 +1,4 @@
-"""The subcommands' arguments, and how errors reach the user. The work is imported late, to keep --help quick."""
+"""The subcommands' arguments, and how errors reach the user. Late imports keep --help quick."""
 
 import os
 import sys

@@ -28,5 +28,5 @@ def chance_warning(vectors: np.ndarray, threshold: float | None, model: str) -> 
         return []
     return [
         f"With {model}, a cosine_threshold of {threshold} accepts over {TOLERATED_SHARE:.0%} of random word "
-        "pairs, so wrong words can pass as translations. `polywer calibrate` finds a threshold for this model."
+        "pairs, so wrong words can pass as translations. `polywer calibrate` finds a better threshold."
     ]

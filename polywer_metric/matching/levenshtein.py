@@ -28,7 +28,8 @@ def new_scratch(symbols: int, longest: int) -> Scratch:
 
 @intrinsic
 def bit_count(context: object, bits: types.Integer) -> tuple[object, object]:
-    return bits(bits), lambda context, builder, signature, arguments: builder.ctpop(arguments[0])
+    """How many of 64 bits are set."""
+    return types.int64(bits), lambda context, builder, signature, arguments: builder.ctpop(arguments[0])
 
 
 @inner
@@ -60,7 +61,7 @@ def levenshtein(first: np.ndarray, second: np.ndarray, scratch: Scratch) -> int:
             grows, shrinks = grows << one | grew, shrinks << one | shrank
             rises, falls = shrinks | ~(level | grows), grows & level
         used = ~np.uint64(0) >> np.uint64(64 - len(block))
-        distance += np.int64(bit_count(rises & used)) - np.int64(bit_count(falls & used))
+        distance += bit_count(rises & used) - bit_count(falls & used)
         for symbol in block:
             masks[np.uint32(symbol)] = 0
     return distance

@@ -58,7 +58,7 @@ def sounded_like(
 
 @inner
 def _has_idle_token(line: Line, stretch: Stretch, other: np.ndarray, cost: int, traits: np.ndarray) -> bool:
-    """Whether a run of kana has taken in a neighbour. Its last may add nothing, as `ー` only holds a vowel."""
+    """Whether a run of kana has taken in a neighbour. Its last may add nothing: `ー` holds a vowel."""
     start, end = stretch
     is_run = end - start > 1 and traits[line.letters[line.letter_starts[start]]] & UNSPACED != 0
     return is_run and (

@@ -37,7 +37,7 @@ def _dot(first: np.ndarray, second: np.ndarray) -> float:
 
 @inner
 def meaning_cost(meanings: Meanings, meaning: int, word: int, embedded: bool) -> int:
-    """One less the rounded cosine if that passes the threshold, else WHOLE; or UNKNOWN, for a hopeful guess."""
+    """One less the rounded cosine if that passes the threshold, else WHOLE; UNKNOWN for a hopeful guess."""
     if meaning == word:
         cosine = WHOLE
     elif embedded:

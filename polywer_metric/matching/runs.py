@@ -38,7 +38,7 @@ class Forms(NamedTuple):
 
 
 class Line(NamedTuple):
-    """Words laid end to end, so that any run is a slice. Runs that end at `e` are `ending[e]:ending[e + 1]`."""
+    """Words laid end to end, so any run is a slice. Runs that end at `e` are `ending[e]:ending[e + 1]`."""
 
     letters: np.ndarray
     letter_starts: np.ndarray

@@ -140,7 +140,7 @@ class ScoredRows:
         texts, problems = self.texts, [""] * len(self.texts)
         for fault in self.faults:
             problems[fault.row - texts.first_row] = f"The {fault.column} {fault.cause}."
-        own = {
+        own: dict[str, list[Any]] = {
             "row": list(range(texts.first_row, texts.first_row + len(texts))),
             **({} if texts.ids is None else {"id": list(map(texts.id_of, range(len(texts))))}),
             "reference": texts.references,

@@ -13,7 +13,7 @@ from polywer_metric.cores import view
 from polywer_metric.text.normalizers import UNSPACED_LETTER
 from polywer_metric.text.tokens import Tokens
 
-# A word's traits are the union of its letters'. Each script has a bit; those not named here get theirs as met.
+# A word's traits are the union of its letters'. Each script has a bit; those not named get theirs as met.
 DIGIT, UNSPACED, LATIN, HAN, HIRAGANA, KATAKANA = (1 << bit for bit in range(6))
 SCRIPTS = (1 << 63) - LATIN
 JAPANESE = HAN | HIRAGANA | KATAKANA

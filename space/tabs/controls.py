@@ -17,14 +17,17 @@ class Options(NamedTuple):
     model: gr.Dropdown
 
 
-def add_options() -> Options:
-    config = gr.Radio(
+def add_config() -> gr.Radio:
+    return gr.Radio(
         ["published", "robust"],
         value="published",
         label="Config",
         info="published: the paper's metric, for Arabic and English. "
         "robust: any languages, and no annotation needed.",
     )
+
+
+def add_options(config: gr.Radio) -> Options:
     with gr.Accordion("Thresholds", open=False):
         cer = gr.Slider(
             0,

@@ -9,7 +9,7 @@ import gradio as gr
 
 import polywer_metric
 from space.drawing import draw, draw_error
-from space.tabs.controls import add_options, on, panel
+from space.tabs.controls import add_config, add_options, on, panel
 from space.tabs.sources import SourceControls
 from space.work import dataset, utterance
 from space.work.messages import collecting_notes
@@ -37,12 +37,13 @@ class DatasetTab:
                     with gr.Row():
                         self.columns = {role: _column(role.capitalize()) for role in _ROLES}
                         self.by = _column("Break down by")
-                    self.skip = gr.Checkbox(label="Skip invalid rows", container=False)
+                    config = add_config()
                     button = gr.Button("Score the dataset", variant="primary")
+                    self.skip = gr.Checkbox(label="Skip invalid rows", container=False)
                     with gr.Accordion("Compare with a second system", open=False):
                         self.second = _column("Second prediction")
                         self.second_file = gr.File(label="Or its own file", height=140, elem_id="second-file")
-                    self.options = add_options()
+                    self.options = add_options(config)
             with gr.Column(scale=4, min_width=300):
                 with gr.Row(visible=False, elem_classes="downloads") as self.download_row:
                     self.downloads = {
@@ -52,7 +53,7 @@ class DatasetTab:
 
         selects = {*self.columns.values(), self.by, self.second}
         shown = {self.result, self.download_row, *self.downloads.values()}
-        read_to = [self.choices, *selects, *shown]
+        read_to = [self.choices, config, *selects, *shown]
         waiting = {"show_progress_on": self.result, "trigger_mode": "always_last"}
         on(self.sources.changes, self.read, self.sources.inputs, read_to, concurrency_limit=3, **waiting)
         inputs = self.sources.inputs | selects | {self.second_file, self.skip, *self.options}
@@ -68,7 +69,7 @@ class DatasetTab:
         )
 
     def read(self, values: Values, request: gr.Request) -> Values:
-        """Show the table's first rows, and offer its columns with a guess at each."""
+        """Show the table's first rows, and offer its columns, with a guess at each and at the config."""
         hidden = {self.choices: gr.update(visible=False)}
         if self.sources.is_empty(values):
             return self._showing(draw("no_dataset")) | hidden
@@ -80,6 +81,7 @@ class DatasetTab:
         guesses = polywer_metric.guess_columns(names)
         return self._showing(draw("preview", rows=rows, guesses=guesses, notes=notes)) | {
             self.choices: gr.update(visible=True),
+            self.options.config: dataset.likely_config(guesses),
             self.by: _offering(dataset.groupable(names)),
             self.second: _offering(names),
             **{select: _offering(names, guesses[role]) for role, select in self.columns.items()},

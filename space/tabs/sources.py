@@ -6,10 +6,11 @@ from typing import Any
 
 import gradio as gr
 
+from space import settings
 from space.tabs.controls import on
 from space.work.sources import OnHub, Paired, Source, Uploaded
 
-EXAMPLE = Path(__file__).resolve().parents[2] / "examples" / "arabic_english.csv"
+EXAMPLE = settings.ROOT / "examples" / "arabic_english.csv"
 _KINDS = _FILE, _PAIR, _HUB = "One file", "Two files", "The Hub"
 _FORMATS = [("Find out", ""), ("A line each", "lines"), ("Kaldi text", "kaldi"), ("sclite trn", "trn")]
 
@@ -19,14 +20,10 @@ class SourceControls:
         self.kind = gr.Radio(list(_KINDS), value=_FILE, label="Score", container=False)
         with gr.Column() as file:
             self.files = gr.File(
-                label="Results file",
-                file_count="multiple",
-                height=170,
-                elem_id="results-file",
+                label="Results file", file_count="multiple", height=170, elem_id="results-file"
             )
-            with gr.Row():
-                self.sheet = gr.Textbox(label="Sheet", placeholder="Sheet, for Excel", container=False)
-                example = gr.Button("Try the example")
+            self.sheet = gr.Textbox(label="Sheet", placeholder="Its name, then Enter", visible=False)
+            example = gr.Button("Try the example", size="md")
         with gr.Column(visible=False) as pair:
             self.references = gr.File(label="References", height=140, elem_id="references-file")
             self.hypotheses = gr.File(label="Hypotheses", height=140, elem_id="hypotheses-file")
@@ -45,7 +42,8 @@ class SourceControls:
         self.changes = [self.kind.change, self.format.input, self.skip_unmatched.input, read.click]
         self.changes += [upload.change for upload in uploads] + [box.submit for box in boxes]
         on([self.kind.change], _show_only, self.kind, [file, pair, hub], show_progress="hidden")
-        on([example.click], lambda: ([str(EXAMPLE)], ""), None, [self.files, self.sheet])
+        on([self.files.change], _fit_controls, self.files, [self.sheet, example], show_progress="hidden")
+        on([example.click], lambda: [str(EXAMPLE)], None, self.files)
 
     def is_empty(self, values: Mapping[Any, Any]) -> bool:
         needed = {_PAIR: [self.references, self.hypotheses], _HUB: [self.name]}
@@ -60,11 +58,21 @@ class SourceControls:
             return OnHub(values[self.name], values[self.split], values[self.subset])
         if other_system:
             return Uploaded((Path(other_system["path"]),))
-        return Uploaded(tuple(Path(file["path"]) for file in values[self.files] or ()), values[self.sheet])
+        uploads = values[self.files] or []
+        sheet = values[self.sheet] if _is_workbook(uploads) else ""
+        return Uploaded(tuple(Path(upload["path"]) for upload in uploads), sheet)
 
 
 def _path(upload: Any) -> Path | None:
     return Path(upload["path"]) if upload else None
+
+
+def _is_workbook(uploads: Any) -> bool:
+    return any(upload["path"].lower().endswith((".xlsx", ".xlsm")) for upload in uploads or ())
+
+
+def _fit_controls(uploads: Any) -> list[Any]:
+    return [gr.update(visible=_is_workbook(uploads)), gr.update(visible=not uploads)]
 
 
 def _show_only(kind: str) -> list[Any]:

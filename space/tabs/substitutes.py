@@ -28,7 +28,7 @@ def add_tab(opened: Any, shelf: Shelf) -> None:
             sentence = gr.Textbox(
                 _OPENING,
                 label="Sentence",
-                info=f"Mark a blank with `{substitutes.BLANK}`, or click a word in the result.",
+                info="Mark a blank with underscores, or click a word in the result.",
                 max_lines=6,
                 elem_classes="speech",
             )

@@ -1,6 +1,7 @@
 """Scoring one system's column of a visitor's table."""
 
 from collections.abc import Mapping, Sequence
+from operator import mul
 from typing import Any
 
 import polywer_metric
@@ -16,6 +17,11 @@ class InvalidRowsError(ValueError):
         remedy = "Mend them, or tick “Skip invalid rows”." if invalid < rows else "Here is why."
         super().__init__(f"{invalid:,} of {rows:,} rows cannot be scored. {remedy}")
         self.faults = faults
+
+
+def likely_config(guesses: Mapping[str, str | None]) -> str:
+    """With nothing annotated, `published` could only repeat WER."""
+    return "published" if guesses["transliteration"] or guesses["translation"] else "robust"
 
 
 def groupable(columns: Sequence[str]) -> list[str]:
@@ -36,7 +42,7 @@ def score_system(
     if missing := [name for name in used if name not in rows.column_names]:
         raise ValueError(f"The dataset has no column {missing[0]!r}. Choose its columns again.")
     rows = rows.select_columns(used)
-    _check_size(rows.to_dict(), columns["translation"], by)
+    _check_size(rows.to_dict(), columns, by)
 
     faults = polywer_metric.check(rows, **named, **options)
     if faults and (not skip_invalid or len({fault.row for fault in faults}) == len(rows)):
@@ -47,21 +53,25 @@ def score_system(
     )
 
 
-def _check_size(cells: dict[str, list[Any]], translation: str | None, by: str | None) -> None:
-    total = 0
-    for name, column in cells.items():
-        lengths = [len(str(cell)) for cell in column]
-        total += sum(lengths)
+def _check_size(cells: dict[Any, list[Any]], columns: Mapping[str, str | None], by: str | None) -> None:
+    lengths_in = {name: [len(str(cell)) for cell in column] for name, column in cells.items()}
+    for name, lengths in lengths_in.items():
         if (longest := max(lengths, default=0)) > settings.MAX_CELL_CHARACTERS:
             raise ValueError(
                 f"Row {lengths.index(longest):,} of {name!r} has {longest:,} characters, over the limit of "
                 f"{settings.MAX_CELL_CHARACTERS:,}. Split it into utterances."
             )
-    if total > settings.MAX_DATASET_CHARACTERS:
+    if sum(map(sum, lengths_in.values())) > settings.MAX_DATASET_CHARACTERS:
         raise ValueError(
             f"The text is over the limit of {settings.MAX_DATASET_CHARACTERS:,} characters. Use fewer rows."
         )
-    if translation and len(cells[translation]) > settings.MAX_TRANSLATED_ROWS:
+    comparisons = sum(map(mul, lengths_in[columns["reference"]], lengths_in[columns["prediction"]]))
+    if comparisons > settings.MAX_COMPARISONS:
+        raise ValueError(
+            f"Aligning these rows takes over {settings.MAX_COMPARISONS:,} comparisons of characters, which is "
+            "the limit here. Use fewer rows, or split them into utterances."
+        )
+    if columns["translation"] and len(cells[columns["translation"]]) > settings.MAX_TRANSLATED_ROWS:
         raise ValueError(
             f"With translations the limit is {settings.MAX_TRANSLATED_ROWS:,} rows. Use fewer, or leave that "
             "column out."

@@ -8,8 +8,8 @@ import tempfile
 import threading
 import time
 from collections import OrderedDict
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -17,9 +17,8 @@ from fastsubs_module import FastSubs
 from space import settings
 from space.work.messages import checked_text
 
+Key = tuple[str, str]  # a repository and a filename
 Tell = Callable[[str], object]
-
-_ROOT = Path(__file__).resolve().parents[2]
 
 
 class Model:
@@ -35,8 +34,8 @@ class Shelf:
 
     def __init__(self) -> None:
         self._default: Model | None = None
-        self._kept: OrderedDict[tuple[str, str], Model] = OrderedDict()
-        self._being_fetched: tuple[str, str] | None = None
+        self._kept: OrderedDict[Key, Model] = OrderedDict()
+        self._awaited: list[Key] = []  # the model being fetched, once for each request that waits
         self._default_lock, self._kept_lock, self._fetch_lock = (threading.Lock() for _ in range(3))
 
     def model(self, repo: str = "", filename: str = "", tell: Tell = lambda news: None) -> Model:
@@ -46,14 +45,21 @@ class Shelf:
             return self._default or self._load_default(tell)
         if model := self._take(key):
             return model
-        if self._being_fetched not in (None, key):
-            raise ValueError("Another model is being loaded. Try again in a minute.")
-        with self._fetch_lock:
-            try:
-                self._being_fetched = key
-                return self._take(key) or self._keep(key, _fetch(*key, tell))
-            finally:
-                self._being_fetched = None
+        with self._awaiting(key), self._fetch_lock:
+            return self._take(key) or self._keep(key, _fetch(*key, tell))
+
+    @contextmanager
+    def _awaiting(self, key: Key) -> Iterator[None]:
+        with self._kept_lock:
+            if self._awaited.count(key) < len(self._awaited):
+                raise ValueError("Another model is being loaded. Try again in a minute.")
+            if len(self._awaited) >= settings.MAX_AWAITING_A_MODEL:
+                raise ValueError("That model is being loaded. Try again in a minute.")
+            self._awaited.append(key)
+        try:
+            yield
+        finally:
+            self._awaited.pop()
 
     def _load_default(self, tell: Tell) -> Model:
         tell("Loading the model. Only the first visitor waits for this")
@@ -64,13 +70,13 @@ class Shelf:
                 self._default = Model(shown or "The bundled English model", FastSubs.from_pretrained(name))
             return self._default
 
-    def _take(self, key: tuple[str, str]) -> Model | None:
+    def _take(self, key: Key) -> Model | None:
         with self._kept_lock:
             if key in self._kept:
                 self._kept.move_to_end(key)
             return self._kept.get(key)
 
-    def _keep(self, key: tuple[str, str], model: Model) -> Model:
+    def _keep(self, key: Key, model: Model) -> Model:
         with self._kept_lock:
             self._kept[key] = model
             if len(self._kept) > settings.MODELS_KEPT:
@@ -93,17 +99,10 @@ def _fetch(repo: str, filename: str, tell: Tell) -> Model:
 def _run_fetch(folder: Path, repo: str, filename: str, tell: Tell) -> dict[str, Any]:
     places = {"HF_HOME": folder, "HF_HUB_CACHE": folder / "hub", "FASTSUBS_CACHE": folder / "index"}
     environment = {name: value for name, value in os.environ.items() if "TOKEN" not in name} | places
-    command = [
-        sys.executable,
-        "-m",
-        "space.work.fetch",
-        str(folder),
-        str(settings.MAX_MODEL_BYTES),
-        repo,
-        filename,
-    ]
+    arguments = str(folder), str(settings.MAX_MODEL_BYTES), repo, filename
+    command = [sys.executable, "-m", "space.work.fetch", *arguments]
     deadline = time.monotonic() + settings.MAX_LOADING_SECONDS
-    with subprocess.Popen(command, cwd=_ROOT, env=environment, stdout=subprocess.PIPE) as process:
+    with subprocess.Popen(command, cwd=settings.ROOT, env=environment, stdout=subprocess.PIPE) as process:
         try:
             while time.monotonic() < deadline:
                 tell(_news(folder))

@@ -13,7 +13,7 @@ from space.work.messages import checked_text
 from space.work.shelf import Model
 
 BLANK = "___"
-_BLANKS = re.compile(r"_{3,}")
+_BLANKS = re.compile(r"_{3,}|(?<!\w)_{1,2}(?!\w)")
 _WORD_OR_MARK = regex.compile(r"(?P<word>[\p{L}\p{M}\p{N}]+(?:['-][\p{L}\p{M}\p{N}]+)*)|\S")
 
 

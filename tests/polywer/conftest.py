@@ -19,7 +19,7 @@ def golden(shared_data):
 
 @pytest.fixture(scope="session")
 def tiny_bert(tmp_path_factory):
-    """A real BERT with random weights, stored as older repositories have it: pytorch_model.bin and vocab.txt."""
+    """A real BERT with random weights, stored as older repositories have it: in pytorch_model.bin."""
     import torch
     from transformers import BertConfig, BertModel
 
@@ -59,7 +59,12 @@ def polywer(tmp_path):
     def run(*arguments, status=0, launcher=(), **environment):
         command = [sys.executable, *launcher, "-m", "polywer_metric", *map(str, arguments)]
         done = subprocess.run(
-            command, cwd=tmp_path, env=os.environ | environment, capture_output=True, encoding="utf-8", timeout=300
+            command,
+            cwd=tmp_path,
+            env=os.environ | environment,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=300,
         )
         assert "Traceback" not in done.stderr, done.stderr
         assert done.returncode == status, done.stderr

@@ -90,7 +90,9 @@ def _sounded_like(ours, theirs):
     scripts = [{letter.isascii() for letter in rest} for rest in (first, second)]
     if not all(scripts) or scripts[0] & scripts[1] or not all(map(pronounce, ours + theirs)):
         return None
-    cost = sound_cost(*(np.frombuffer(bytearray().join(map(pronounce, of)), np.uint8) for of in (ours, theirs)))
+    cost = sound_cost(
+        *(np.frombuffer(bytearray().join(map(pronounce, of)), np.uint8) for of in (ours, theirs))
+    )
     return cost if cost < 100 else None
 
 
@@ -103,13 +105,15 @@ def _translated(span, translation, run, cosine, threshold):
             return 100 * (t * span + j * share)
         cost = meaning_cost(translation[t - 1], run[j - 1], cosine, threshold)
         paired = 100 * max(span, share) if cost == 100 else cost * span
-        return min(scaled(t - 1, j - 1) + paired, scaled(t - 1, j) + 100 * span, scaled(t, j - 1) + 100 * share)
+        return min(
+            scaled(t - 1, j - 1) + paired, scaled(t - 1, j) + 100 * span, scaled(t, j - 1) + 100 * share
+        )
 
     return -(-scaled(share, len(run)) // share)
 
 
 def robust_errors(heard, units, options, cosine):
-    """Hundredths, for normalised Latin and Arabic words. A unit is its words, transliteration and translation."""
+    """Hundredths, for normalised words. A unit is its words, transliteration and translation."""
     said, respelled, uneven, translations = [], [], {}, {}
     for words, spelled, translation in units:
         span = len(said), len(said) + len(words)
@@ -144,16 +148,26 @@ def robust_errors(heard, units, options, cosine):
             if {" ".join(ours), " ".join(theirs)} <= {phrase, *variants}:
                 yield 0
         if (start, end) in translations:
-            yield _translated(end - start, translations[start, end], theirs, cosine, options["cosine_threshold"])
+            yield _translated(
+                end - start, translations[start, end], theirs, cosine, options["cosine_threshold"]
+            )
 
     @cache
     def best(i, j):
         if not i or not j:
             return 100 * (i + j)
-        ways = [best(i - 1, j - 1) + 100 * (said[i - 1] != heard[j - 1]), best(i - 1, j) + 100, best(i, j - 1) + 100]
+        ways = [
+            best(i - 1, j - 1) + 100 * (said[i - 1] != heard[j - 1]),
+            best(i - 1, j) + 100,
+            best(i, j - 1) + 100,
+        ]
         for start in range(i):
             for first in range(j):
-                ways += [best(start, first) + cost for cost in matches(start, i, heard[first:j]) if cost is not None]
+                ways += [
+                    best(start, first) + cost
+                    for cost in matches(start, i, heard[first:j])
+                    if cost is not None
+                ]
         return min(ways)
 
     return best(len(said), len(heard))

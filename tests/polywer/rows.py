@@ -2,8 +2,34 @@
 
 from hypothesis import strategies as st
 
-LATIN = ["coffee", "shop", "coffeeshop", "any", "more", "anymore", "marketing", "marketin", "ok", "35", "3", "5"]
-ARABIC = ["كوفى", "كافى", "شوب", "كوفيشوب", "مقهى", "ال", "و", "ماركتنج", "الماركتنج", "ماركتنك", "اوكى", "سوق"]
+LATIN = [
+    "coffee",
+    "shop",
+    "coffeeshop",
+    "any",
+    "more",
+    "anymore",
+    "marketing",
+    "marketin",
+    "ok",
+    "35",
+    "3",
+    "5",
+]
+ARABIC = [
+    "كوفى",
+    "كافى",
+    "شوب",
+    "كوفيشوب",
+    "مقهى",
+    "ال",
+    "و",
+    "ماركتنج",
+    "الماركتنج",
+    "ماركتنك",
+    "اوكى",
+    "سوق",
+]
 
 word = st.sampled_from(LATIN + ARABIC)
 words = st.lists(word, max_size=7)
@@ -34,7 +60,9 @@ def rows(draw, word_for_word=True):
     for unit in found:
         version = draw(st.sampled_from(unit))
         noise = draw(st.lists(word, max_size=2))
-        heard += draw(st.sampled_from([version, version, noise, version + noise, ["".join(version)], version[1:]]))
+        heard += draw(
+            st.sampled_from([version, version, noise, version + noise, ["".join(version)], version[1:]])
+        )
     return [each.replace("ى", "ي")[:-1] + each[-1] for each in heard], found
 
 

@@ -18,7 +18,9 @@ TORCHRUN = ("-m", "torch.distributed.run", "--nproc-per-node=2", "--standalone",
 
 
 def test_json_is_the_librarys_result_and_signature(polywer):
-    report = score_dataset(read_table(SAMPLE), config="robust", cosine_threshold=None, joins=False, noise_tags=["[A]", "b"])
+    report = score_dataset(
+        read_table(SAMPLE), config="robust", cosine_threshold=None, joins=False, noise_tags=["[A]", "b"]
+    )
     flags = "--config", "robust", "--no-joins", "--noise-tags", "[A],b"
     printed = json.loads(polywer("score", SAMPLE, "--json", *OFF, *flags).stdout)
     assert printed == report.to_dict() | {"signature": report.signature}
@@ -26,7 +28,9 @@ def test_json_is_the_librarys_result_and_signature(polywer):
 
 def test_users_text_stays_text(polywer, tmp_path):
     (tmp_path / "rows.csv").write_text("ref,hyp,who\n=1+1 a,\x1b[2J :smile: b,[red]\n")
-    done = polywer("score", "rows.csv", "--normalizer", "none", "--by", "who", "--show", 1, "--rows", "out.csv")
+    done = polywer(
+        "score", "rows.csv", "--normalizer", "none", "--by", "who", "--show", 1, "--rows", "out.csv"
+    )
     assert "[red]" in done.stdout
     assert ":smile:" in done.stdout
     assert "\x1b" not in done.stdout
@@ -46,7 +50,10 @@ def test_kaldi_files_give_jiwers_figure(polywer, shared_data):
     [
         (["score", "missing.csv"], "missing.csv"),
         (["score", "--ref", "bad.csv"], "either a results file, or --ref and --hyp"),
-        (["score", "bad.csv", "--rows", "out.csv", "--html", "out.html"], "row 1 (line 4): the reference has an unclosed"),
+        (
+            ["score", "bad.csv", "--rows", "out.csv", "--html", "out.html"],
+            "row 1 (line 4): the reference has an unclosed",
+        ),
         (["score", "bad.csv", "--rows", "bad.csv"], "already an input"),
         (["compare", "bad.csv"], "Name two systems"),
     ],
@@ -76,7 +83,10 @@ def test_an_interrupt_keeps_the_old_output(tmp_path):
 def test_check_lists_every_fault_in_one_pass(polywer, tmp_path):
     (tmp_path / "rows.csv").write_text("id,text,transliteration\nu1,[a,\nu2,fine,\nu3,[a b],[c]\n")
     faults = json.loads(polywer("check", "rows.csv", "--json", status=1).stdout)
-    assert [(fault["id"], fault["line"], fault["column"]) for fault in faults] == [("u1", 2, "reference"), ("u3", 4, "transliteration")]
+    assert [(fault["id"], fault["line"], fault["column"]) for fault in faults] == [
+        ("u1", 2, "reference"),
+        ("u3", 4, "transliteration"),
+    ]
 
 
 def test_compare_takes_two_files(polywer, tmp_path):
@@ -89,7 +99,19 @@ def test_compare_takes_two_files(polywer, tmp_path):
 def test_two_processes_shard_an_odd_number_of_rows(polywer, tmp_path):
     lines = SAMPLE.read_text(encoding="utf-8").splitlines()[:31]
     (tmp_path / "odd.csv").write_text("\n".join([*lines, "bad,A,[a,,,a"]), encoding="utf-8")
-    arguments = "score", "odd.csv", *OFF, "--on-invalid", "skip", "--by", "speaker", "--show", 5, "--json", "--rows"
+    arguments = (
+        "score",
+        "odd.csv",
+        *OFF,
+        "--on-invalid",
+        "skip",
+        "--by",
+        "speaker",
+        "--show",
+        5,
+        "--json",
+        "--rows",
+    )
     alone, together = polywer(*arguments, "alone.csv"), polywer(*arguments, "together.csv", launcher=TORCHRUN)
     assert json.loads(together.stdout) == json.loads(alone.stdout)
     assert (tmp_path / "together.csv").read_bytes() == (tmp_path / "alone.csv").read_bytes()

@@ -76,7 +76,10 @@ def test_audio_is_never_decoded(stream):
     audio = {"bytes": b"not audio", "path": None}
     dataset = datasets.Dataset.from_dict({"audio": [audio], "Sentence": ["a b"], "out": ["a"]})
     dataset = dataset.cast_column("audio", datasets.Audio())
-    assert score_dataset(dataset.to_iterable_dataset() if stream else dataset, prediction_column="out").wer == 0.5
+    assert (
+        score_dataset(dataset.to_iterable_dataset() if stream else dataset, prediction_column="out").wer
+        == 0.5
+    )
 
 
 def test_reports_with_different_settings_do_not_add(dataset):

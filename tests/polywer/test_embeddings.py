@@ -37,7 +37,9 @@ def embedded(monkeypatch):
 def test_a_batch_embeds_as_each_word_alone_does(tiny_bert, cosine):
     words = ["a", "coffee", "shop", "مقهى", "marketing"]
     vectors = embeddings.Embeddings(tiny_bert, None, "cpu").of(words)
-    assert vectors @ vectors.T == pytest.approx(np.array([[cosine(a, b) for a in words] for b in words]), abs=1e-5)
+    assert vectors @ vectors.T == pytest.approx(
+        np.array([[cosine(a, b) for a in words] for b in words]), abs=1e-5
+    )
 
 
 @pytest.mark.parametrize("config", ["published", "robust"])

@@ -48,7 +48,9 @@ def test_an_invalid_row_is_named_or_skipped(row, message):
     assert (report.to_dict()["skipped"], report.words, [row.index for row in report.rows]) == (1, 1, [0])
 
 
-@pytest.mark.parametrize(("prediction", "reference", "where"), [("cafe", "café", "reference"), ("a 好", "a", "prediction")])
+@pytest.mark.parametrize(
+    ("prediction", "reference", "where"), [("cafe", "café", "reference"), ("a 好", "a", "prediction")]
+)
 def test_a_stray_lost_letter_warns_once(prediction, reference, where):
     with pytest.warns(UserWarning, match=f"first from the {where} of row 0") as warnings:
         score([prediction] * 3, [reference] * 3)
@@ -92,7 +94,9 @@ def test_a_corpus_needs_words(columns):
 
 
 def test_a_jiwer_transform_cannot_delete_the_spans():
-    transform = jiwer.Compose([jiwer.ToLowerCase(), jiwer.RemovePunctuation(), jiwer.ReduceToListOfListOfWords()])
+    transform = jiwer.Compose(
+        [jiwer.ToLowerCase(), jiwer.RemovePunctuation(), jiwer.ReduceToListOfListOfWords()]
+    )
     report = score(["Я в офис."], ["Я в [Office]!"], ["Я в [офис]!"], normalizer=transform)
     assert (report.polywer, report.words, report.to_dict()["switched_words"]) == (0, 3, 1)
     assert "normalizer:ToLowerCase+RemovePunctuation" in report.signature
@@ -104,14 +108,35 @@ def test_check_lists_every_fault():
     assert found == [(0, "reference"), (0, "transliteration"), (1, "transliteration"), (3, "translation")]
 
 
-pieces = ["[", "]", "[[EN]]", "[[/EN]]", "<tag ", ">", "[NOISE]", " ", "a", "ال", "ى", "好", "コ", "3", ".", "'", "\ud800", "ﷺ"]
+pieces = [
+    "[",
+    "]",
+    "[[EN]]",
+    "[[/EN]]",
+    "<tag ",
+    ">",
+    "[NOISE]",
+    " ",
+    "a",
+    "ال",
+    "ى",
+    "好",
+    "コ",
+    "3",
+    ".",
+    "'",
+    "\ud800",
+    "ﷺ",
+]
 soup = st.lists(st.sampled_from(pieces) | st.characters(), max_size=12).map("".join)
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize("config", ["published", "robust"])
 @settings(max_examples=300)
-@given(st.lists(st.tuples(soup, soup, soup, soup), max_size=4), st.sampled_from(["published", "unicode", "none"]))
+@given(
+    st.lists(st.tuples(soup, soup, soup, soup), max_size=4), st.sampled_from(["published", "unicode", "none"])
+)
 def test_any_markup_is_scored_or_skipped(tiny_bert, config, table, normalizer):
     columns = zip(*table, ("a", "a", "", ""), strict=True)
     report = score(*columns, config=config, normalizer=normalizer, model=tiny_bert, on_invalid="skip")

@@ -23,7 +23,9 @@ REFERENCE, TRANSLITERATION = "رحت [coffee shop] امس", "رحت [كوفي ش
 
 @pytest.fixture
 def load(tmp_path):
-    return lambda *arguments, **options: evaluate.load(polywer_metric.PATH, *arguments, cache_dir=tmp_path, **options)
+    return lambda *arguments, **options: evaluate.load(
+        polywer_metric.PATH, *arguments, cache_dir=tmp_path, **options
+    )
 
 
 def test_it_is_a_named_metric_whose_results_are_plain_numbers(load):
@@ -65,9 +67,15 @@ def test_columns_come_in_any_container(load, container):
 
 
 def test_references_of_every_form_mix_in_one_batch(load):
-    forms = [REFERENCE, [REFERENCE, TRANSLITERATION, None], {"transcript": REFERENCE, "transliteration": TRANSLITERATION}]
+    forms = [
+        REFERENCE,
+        [REFERENCE, TRANSLITERATION, None],
+        {"transcript": REFERENCE, "transliteration": TRANSLITERATION},
+    ]
     metric = load()
-    metric.add_batch(predictions=["رحت كوفي شوب امس"] * 3, references=forms, translations=[None, np.nan, pd.NA])
+    metric.add_batch(
+        predictions=["رحت كوفي شوب امس"] * 3, references=forms, translations=[None, np.nan, pd.NA]
+    )
     assert metric.compute()["errors"] == 2
 
 
@@ -76,14 +84,24 @@ def test_a_bare_string_is_one_row(load):
 
 
 def test_options_of_compute_override_those_of_load_for_one_call(load):
-    metric, row = load(cer_threshold=0.1), {"predictions": ["كافي"], "references": [["[coffee]", "[كوفي]", ""]]}
-    assert [metric.compute(**row, **options)["polywer"] for options in ({"cer_threshold": 0.3}, {})] == [0.25, 1]
+    metric, row = (
+        load(cer_threshold=0.1),
+        {"predictions": ["كافي"], "references": [["[coffee]", "[كوفي]", ""]]},
+    )
+    assert [metric.compute(**row, **options)["polywer"] for options in ({"cer_threshold": 0.3}, {})] == [
+        0.25,
+        1,
+    ]
 
 
 @pytest.mark.parametrize(
     ("call", "arguments", "message"),
     [
-        ("add_batch", {"predictions": ["a", None], "references": ["a", "b"]}, "(?s)row 1: the prediction is missing.*row 1 of all"),
+        (
+            "add_batch",
+            {"predictions": ["a", None], "references": ["a", "b"]},
+            "(?s)row 1: the prediction is missing.*row 1 of all",
+        ),
         ("add_batch", {"predictions": ["a"], "references": ["a"], "model": "x"}, "Unknown input 'model'"),
         ("add", {"prediction": "a", "reference": "a [b"}, "unclosed bracket"),
         ("add", {"prediction": ["a"], "reference": "a"}, "of type list"),
@@ -114,7 +132,9 @@ def test_skipped_rows_are_counted_however_they_come(load):
     assert (result["skipped"], result["rows"], result["polywer"]) == (3, 1, 1)
 
 
-@pytest.mark.parametrize(("arguments", "options"), [(["strict"], {}), ([], {"treshold": 1}), (["robust"], {"config": "published"})])
+@pytest.mark.parametrize(
+    ("arguments", "options"), [(["strict"], {}), ([], {"treshold": 1}), (["robust"], {"config": "published"})]
+)
 def test_load_refuses_what_it_does_not_know(load, arguments, options):
     with pytest.raises(ValueError, match=r"config|Unknown option"):
         load(*arguments, **options)
@@ -142,6 +162,8 @@ metric.add_batch(predictions=["كافي"] * (rank + 1), references=["[coffee]"] 
                  transliterations=["[كوفي]"] * (rank + 1))
 print(json.dumps(metric.compute()))
 """
-    ranks = [subprocess.Popen([sys.executable, "-c", script, str(rank)], stdout=subprocess.PIPE) for rank in (0, 1)]
+    ranks = [
+        subprocess.Popen([sys.executable, "-c", script, str(rank)], stdout=subprocess.PIPE) for rank in (0, 1)
+    ]
     first, second = (json.loads(process.communicate(timeout=300)[0]) for process in ranks)
     assert (first["rows"], first["errors"], second) == (3, 0.75, None)

@@ -15,6 +15,7 @@ EXAMPLE = Path(__file__).parents[2] / "examples" / "arabic_english.csv"
 MARKUP = "<img/src=x/onerror=alert(1)></bdi></style><script>alert(1)</script>{{7*7}}&amp;"
 
 page = browser.page
+pytestmark = pytest.mark.xdist_group("space")  # so that only one worker starts a browser
 
 
 @pytest.fixture(scope="module")

@@ -49,7 +49,9 @@ def test_the_awkward_cases_hold(shared_data, config):
     assert cases
     for case in cases:
         if "refused" in case:
-            with pytest.raises(ValueError, match=case["refused"][:5] if "row " in case["refused"] else "references"):
+            with pytest.raises(
+                ValueError, match=case["refused"][:5] if "row " in case["refused"] else "references"
+            ):
                 metric.compute(**case["arguments"])
         else:
             result = metric.compute(**case["arguments"])["polywer"]
@@ -77,7 +79,9 @@ def test_embedding_fewer_words_never_changes_a_result(tiny_bert, cosine, rounds,
         report = score(*rows.as_columns(drawn), model=tiny_bert, cosine_threshold=threshold)
     for row, texts in zip(report.rows, drawn, strict=True):
         # Where the model lowers nothing, the alignment without it is the one reported.
-        candidates = [published_steps(*rows.as_texts(*texts), 0.25, threshold, each) for each in (lambda *_: -1, cosine)]
+        candidates = [
+            published_steps(*rows.as_texts(*texts), 0.25, threshold, each) for each in (lambda *_: -1, cosine)
+        ]
         assert steps_of(row) == min(candidates, key=lambda steps: sum(cost for _, cost in steps))
 
 
@@ -89,7 +93,9 @@ messy = st.text(st.sampled_from("abAB1٣ يئىةأإآه\u064e\u0640.,-'؟\t\u0
 def test_wer_and_cer_equal_jiwers_on_the_same_words(pairs):
     predictions, references = zip(*pairs, strict=True)
     report = score(predictions, references)
-    heard, said = ([" ".join(published_words(text)) for text in column] for column in (predictions, references))
+    heard, said = (
+        [" ".join(published_words(text)) for text in column] for column in (predictions, references)
+    )
     assert report.wer == report.polywer == pytest.approx(jiwer.wer(said, heard))
     assert report.cer == pytest.approx(jiwer.cer(said, heard))
 

@@ -17,7 +17,9 @@ options = st.fixed_dictionaries(
         "spelling_threshold": st.sampled_from([None, 0.34]),
         "sound": st.booleans(),
         "joins": st.booleans(),
-        "lexicon": st.sampled_from([{}, {"ok": ["و", "any more"], "shop": ["سوق"], "coffee shop": ["ال سوق"]}]),
+        "lexicon": st.sampled_from(
+            [{}, {"ok": ["و", "any more"], "shop": ["سوق"], "coffee shop": ["ال سوق"]}]
+        ),
     }
 )
 
@@ -53,7 +55,9 @@ def test_the_kernel_equals_the_definition(tiny_bert, cosine, row, options):
 def test_each_repeat_of_a_match_is_an_error(tiny_bert, case, repeats):
     reference, match, *annotations = case
     options = {"spelling_threshold": 0.34, "lexicon": {"ok": "okay"}, "model": tiny_bert}
-    once, often = (robust(" ".join([match] * n), reference, *annotations, **options) for n in (1, 1 + repeats))
+    once, often = (
+        robust(" ".join([match] * n), reference, *annotations, **options) for n in (1, 1 + repeats)
+    )
     assert once.errors < 0.35
     assert often.errors - once.errors == pytest.approx(repeats * robust(match, match).words)
 
@@ -151,7 +155,10 @@ def test_a_shared_clitic_is_no_change_of_script():
 
 
 def test_noise_tags_are_the_users_to_choose():
-    assert robust("huh", "uh huh [NOISE] ++breath++", noise_tags=["uh", "++breath++"]).to_dict()["deletions"] == 1
+    assert (
+        robust("huh", "uh huh [NOISE] ++breath++", noise_tags=["uh", "++breath++"]).to_dict()["deletions"]
+        == 1
+    )
     assert robust("", "[NOISE]", noise_tags=[]).words == 1
 
 

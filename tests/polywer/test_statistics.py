@@ -20,7 +20,11 @@ from polywer_metric import compare, score, score_dataset
 )
 def test_errors_fall_inside_or_outside_the_spans(prediction, inside, outside):
     result = score([prediction], ["a [b c] d"]).to_dict()
-    assert (result["pier"], result["switched_polywer"], result["unswitched_polywer"]) == (inside, inside, outside)
+    assert (result["pier"], result["switched_polywer"], result["unswitched_polywer"]) == (
+        inside,
+        inside,
+        outside,
+    )
 
 
 def test_pier_forgives_nothing():
@@ -31,7 +35,9 @@ def test_pier_forgives_nothing():
 def system(errors, words, **columns):
     texts = {
         "reference": ["a " * count for count in words],
-        "prediction": ["x " * wrong + "a " * (count - wrong) for wrong, count in zip(errors, words, strict=True)],
+        "prediction": [
+            "x " * wrong + "a " * (count - wrong) for wrong, count in zip(errors, words, strict=True)
+        ],
     }
     return score_dataset(datasets.Dataset.from_dict(texts | columns), by=list(columns.keys() - {"id"}))
 
@@ -47,7 +53,9 @@ def scipy_interval(errors, words):
     def rate(errors, words, axis):
         return errors.sum(axis) / words.sum(axis)
 
-    return tuple(stats.bootstrap((errors, words), rate, paired=True, method="percentile", rng=0).confidence_interval)
+    return tuple(
+        stats.bootstrap((errors, words), rate, paired=True, method="percentile", rng=0).confidence_interval
+    )
 
 
 def test_the_interval_is_the_ordinary_bootstrap(sample):
@@ -74,7 +82,9 @@ def test_a_comparison_agrees_with_scipy(sample):
     assert result.interval == pytest.approx(scipy_interval(b - a, words), abs=1.5e-3)
     test = stats.permutation_test((b - a,), np.sum, permutation_type="samples", rng=0)
     assert result.p_value == pytest.approx(test.pvalue, abs=0.02)
-    assert [abs(second.errors - first.errors) for first, second in result.moved] == sorted(abs(b - a))[:-11:-1]
+    assert [abs(second.errors - first.errors) for first, second in result.moved] == sorted(abs(b - a))[
+        :-11:-1
+    ]
 
 
 def test_a_system_does_not_differ_from_itself(sample):

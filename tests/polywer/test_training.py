@@ -39,7 +39,9 @@ def outputs(tokenizer, predictions, labels):
 
 
 def labelled(tokenizer, rows):
-    return datasets.Dataset.from_dict(rows | {"labels": [tokenizer(spoken(text)).input_ids for text in rows["transcript"]]})
+    return datasets.Dataset.from_dict(
+        rows | {"labels": [tokenizer(spoken(text)).input_ids for text in rows["transcript"]]}
+    )
 
 
 def test_the_whisper_example_picks_its_checkpoint_by_polywer(tmp_path, monkeypatch):
@@ -53,14 +55,21 @@ def test_the_whisper_example_picks_its_checkpoint_by_polywer(tmp_path, monkeypat
 
     processor = example["processor"]
     recogniser = transformers.pipeline(
-        "automatic-speech-recognition", example["model"], tokenizer=processor.tokenizer, feature_extractor=processor.feature_extractor
+        "automatic-speech-recognition",
+        example["model"],
+        tokenizer=processor.tokenizer,
+        feature_extractor=processor.feature_extractor,
     )
-    recogniser.generation_config.update(max_new_tokens=4, num_beams=1)
     audio = np.sin(np.arange(16_000, dtype=np.float32) / 10)
-    data = datasets.Dataset.from_dict({"path": [audio], "sentence": ["رحت [coffee] امس"]}).with_format("numpy")
+    data = datasets.Dataset.from_dict({"path": [audio], "sentence": ["رحت [coffee] امس"]}).with_format(
+        "numpy"
+    )
     evaluator = evaluate.evaluator("automatic-speech-recognition")
-    result = evaluator.compute(recogniser, data, metric=evaluate.load(polywer_metric.PATH))
-    assert result["polywer"] == polywer_metric.score([recogniser(audio)["text"]], data["sentence"]).polywer
+    brief = {"generate_kwargs": {"max_new_tokens": 4, "num_beams": 1}}
+    metric = evaluate.load(polywer_metric.PATH)
+    evaluator.PIPELINE_KWARGS = dict(brief)  # in place of its `truncation`, which Whisper's pipeline refuses
+    result = evaluator.compute(recogniser, data, metric=metric)
+    assert result["polywer"] == polywer_metric.score([recogniser(audio, **brief)["text"]], data["sentence"]).polywer
 
 
 @pytest.mark.parametrize("form", ["labels", "no labels", "list", "dict of sets"])
@@ -71,13 +80,17 @@ def test_annotations_follow_rows_that_are_reordered_and_repeated(tokenizer, form
     if form == "dict of sets":
         dataset = {"other": labelled(tokenizer, {"transcript": ["[ok]", "no", "yes"]}), "ours": dataset}
     order = [2, 0, 1, 2]
-    given = outputs(tokenizer, *([ROWS[name][row] for row in order] for name in ("transliteration", "transcript")))
+    given = outputs(
+        tokenizer, *([ROWS[name][row] for row in order] for name in ("transliteration", "transcript"))
+    )
     result = make_compute_metrics(tokenizer, dataset)(given)
     assert (result["polywer"], result["wer"], result["rows"]) == (0, 0.4, 3)
 
 
 def test_without_text_columns_the_labels_are_the_references(tokenizer):
-    compute = make_compute_metrics(tokenizer, labelled(tokenizer, ROWS).select_columns("labels"), config="robust")
+    compute = make_compute_metrics(
+        tokenizer, labelled(tokenizer, ROWS).select_columns("labels"), config="robust"
+    )
     assert compute(outputs(tokenizer, ROWS["transliteration"], ROWS["transcript"]))["sound"] == 4
 
 
@@ -92,7 +105,9 @@ def test_mistakes_show_before_training_or_say_how_to_mend_them(tokenizer):
     with pytest.raises(ValueError, match="row 0: the reference has an unclosed"):
         make_compute_metrics(tokenizer, labelled(tokenizer, {"transcript": ["[a"]}))
     with pytest.raises(ValueError, match="could not be loaded"):
-        make_compute_metrics(tokenizer, labelled(tokenizer, ROWS | {"translation": ROWS["transliteration"]}), model="/none")
+        make_compute_metrics(
+            tokenizer, labelled(tokenizer, ROWS | {"translation": ROWS["transliteration"]}), model="/none"
+        )
     compute = make_compute_metrics(tokenizer, labelled(tokenizer, ROWS))
     with pytest.raises(ValueError, match="No row of eval_dataset has the label 'other'"):
         compute(outputs(tokenizer, ["a"], ["other"]))
@@ -113,13 +128,20 @@ def test_a_ctc_model_under_trainer(tmp_path):
             self.scale = torch.nn.Parameter(torch.ones(()))
 
         def forward(self, input_values, labels):
-            return {"loss": self.scale, "logits": torch.nn.functional.one_hot(input_values, len(tokenizer)).float()}
+            return {
+                "loss": self.scale,
+                "logits": torch.nn.functional.one_hot(input_values, len(tokenizer)).float(),
+            }
 
     frames = [["h", "e", "e", "l", "<pad>", "l", "o", "|", "ا", "و", "و", "ك", "ي"], ["o", "k"]]
     rows = {"text": ["hello [ok]", "ok"], "transliteration": ["hello [اوكي]", None]}
     rows["labels"] = [tokenizer(spoken(text)).input_ids for text in rows["text"]]
-    dataset = datasets.Dataset.from_dict(rows | {"input_values": list(map(tokenizer.convert_tokens_to_ids, frames))})
+    dataset = datasets.Dataset.from_dict(
+        rows | {"input_values": list(map(tokenizer.convert_tokens_to_ids, frames))}
+    )
     arguments = transformers.TrainingArguments(tmp_path, per_device_eval_batch_size=1, use_cpu=True)
-    trainer = transformers.Trainer(Oracle(), arguments, compute_metrics=make_compute_metrics(tokenizer, dataset))
+    trainer = transformers.Trainer(
+        Oracle(), arguments, compute_metrics=make_compute_metrics(tokenizer, dataset)
+    )
     result = trainer.evaluate(dataset)
     assert (result["eval_polywer"], result["eval_wer"]) == (0, pytest.approx(1 / 3))

@@ -1,17 +1,37 @@
 from concurrent.futures import ThreadPoolExecutor
 
-import httpx
 import pytest
 from gradio_client import Client
 from gradio_client.exceptions import AppError
 
 import polywer_metric
 from fastsubs_module import FastSubs
-from tests.space.hub import ARPA
+
+pytestmark = pytest.mark.xdist_group("space")
 
 
-def test_the_routes_are_the_two_named_ones(client):
-    assert set(client.view_api(return_format="dict")["named_endpoints"]) == {"/polywer", "/fastsubs"}
+def test_the_routes_and_their_parameters_are_kept(client):
+    api = client.view_api(return_format="dict")
+    assert not api["unnamed_endpoints"]
+    assert {
+        name: [
+            (each["parameter_name"], each["parameter_default"] if each["parameter_has_default"] else ...)
+            for each in route["parameters"]
+        ]
+        for name, route in api["named_endpoints"].items()
+    } == {
+        "/polywer": [
+            ("reference", ...),
+            ("prediction", ...),
+            ("transliteration", ""),
+            ("translation", ""),
+            ("config", "published"),
+            ("cer_threshold", 0.25),
+            ("cosine_threshold", 0.85),
+            ("model", ""),
+        ],
+        "/fastsubs": [("sentence_with_blank", ...), ("n", 10), ("model", ""), ("filename", "")],
+    }
 
 
 def test_polywer_returns_the_librarys_result(client):
@@ -53,25 +73,6 @@ def test_fastsubs_returns_the_librarys_substitutes(client):
 def test_a_refusal_is_a_sentence(client, route, arguments, sentence):
     with pytest.raises(AppError, match=sentence):
         client.predict(*arguments, api_name=route)
-
-
-def test_a_visitors_model_is_never_a_path_and_never_costs_the_token(client, hub, tmp_path):
-    (tmp_path / "lm.arpa").write_text(ARPA)
-    hub.add("operator/private", {"lm.arpa": ARPA}, private=True)
-    hub.requests.clear()
-    for name, sentence in ((tmp_path / "lm.arpa", "not a Hub repository"), ("operator/private", "no such")):
-        with pytest.raises(AppError, match=sentence):
-            client.predict("red ___", model=str(name), api_name="/fastsubs")
-    assert {request.token for request in hub.requests} == {None}
-
-
-def test_an_input_that_names_a_url_is_not_fetched(server, hub):
-    hub.requests.clear()
-    file = {"path": f"{hub.url}/anything", "meta": {"_type": "gradio.FileData"}}
-    route = f"{server}/gradio_api/call/polywer"
-    event = httpx.post(route, json={"data": [file, "a"]}).json()["event_id"]
-    assert "fetches no URL" in httpx.get(f"{route}/{event}").text
-    assert not hub.requests
 
 
 def test_twenty_clients_each_get_their_own_answer(server):

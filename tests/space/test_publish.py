@@ -4,13 +4,13 @@ import subprocess
 import sys
 from importlib.metadata import version
 
-import httpx
 import pytest
 from huggingface_hub import SpaceCard
 
-from space import publish, settings
+from space import publish
 from tests.loopback_hub import TOKEN
-from tests.space.serving import ROOT, serving
+
+pytestmark = pytest.mark.xdist_group("space")
 
 LOAD = """
 import evaluate
@@ -59,16 +59,3 @@ def test_a_mistake_is_a_sentence_and_costs_no_files(logged_in, monkeypatch, tmp_
     monkeypatch.setenv("HF_TOKEN", "hf_wrong")
     with pytest.raises(SystemExit, match="upload failed"):
         publish.publish(tmp_path / "new", repo="owner/polywer")
-
-
-def test_the_checkouts_server_limits_uploads_and_deletes_them_when_stopped(hub, tmp_path):
-    (files := tmp_path / "files").mkdir()
-    environment = hub.environment(tmp_path) | {"TMPDIR": str(files)}
-    with serving([ROOT / "space" / "app.py"], tmp_path, environment) as address:
-        for size, status in ((10, 200), (settings.MAX_UPLOAD_BYTES + 1, 413)):
-            sent = httpx.post(
-                f"{address}/gradio_api/upload", files={"files": ("a.csv", b"a" * size)}, timeout=60
-            )
-            assert sent.status_code == status
-        assert len(list(files.rglob("a.csv"))) == 1
-    assert not list(files.iterdir())

@@ -11,6 +11,8 @@ from tests.browser import PHONE, scrolls_sideways
 from tests.space.hub import ARPA
 from tests.space.serving import ROOT
 
+pytestmark = pytest.mark.xdist_group("space")
+
 MARKUP = "<img/src=x>{{7*7}}${7*7}@children"
 TABLE = "ref,hyp\na b c d,a b c x\n"
 
@@ -81,7 +83,7 @@ def test_a_file_with_two_systems(page, visit):
     upload(page, "results-file", path.name, path.read_text(encoding="utf-8"))
     expect(result).to_contain_text("Choose the column that holds the prediction")
     choose(page, "Prediction", "system_a")
-    page.get_by_role("radio", name="robust").check()
+    expect(page.get_by_role("radio", name="robust")).to_be_checked()
     page.get_by_role("button", name="Compare with a second system").click()
     choose(page, "Second prediction", "system_b")
     press(page, "Score the dataset")
@@ -103,11 +105,13 @@ def test_invalid_rows_are_listed_and_can_be_skipped_on_a_phone(page, visit):
     result = page.locator("#dataset")
     press(page, "Try the example")
     expect(result).to_contain_text("32 rows read")
+    expect(page.get_by_role("radio", name="published")).to_be_checked()
     page.locator("#results-file").get_by_role("button", name="Clear").click()
     expect(result).to_contain_text("Score a recogniser's output")
 
     upload(page, "results-file", "mine.csv", f"Id;REF;hyp;who\n{MARKUP};a [b;a;x\nu2;a b;a c;{MARKUP}\n")
     expect(result).to_contain_text(MARKUP)
+    page.get_by_role("radio", name="published").check()
     choose(page, "Break down by", "who")
     press(page, "Score the dataset")
     expect(result.get_by_role("alert")).to_contain_text("1 of 2 rows cannot be scored")
@@ -159,6 +163,7 @@ def test_substitutes(page, visit, hub, client):
     visit("Substitutes")
     result = page.locator("#substitutes")
     expect(result.locator(".bars tr")).to_have_count(10)
+    expect(page.get_by_role("heading", level=1)).to_have_text("FASTSUBS and PolyWER")
     box(page, "Sentence").fill("The zzyzx was playing in the ___.")
     best = client.predict("the zzyzx was playing in the ___", api_name="/fastsubs")
     expect(result.locator(".bars th")).to_have_text([each["word"] for each in best])

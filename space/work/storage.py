@@ -1,0 +1,37 @@
+"""The folder of visitors' uploads and downloads.
+
+Gradio's `delete_cache` knows only finished uploads, so it would keep an interrupted one for good.
+"""
+
+import os
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from space import settings
+
+
+def is_full(folder: Path) -> bool:
+    return sum(status.st_size for _, status in _contents(folder)) > settings.MAX_STORED_BYTES
+
+
+def sweep(folder: Path) -> None:
+    for path, status in _contents(folder):
+        # A copy keeps its source's mtime, but not its ctime.
+        if time.time() - status.st_ctime > settings.FILE_SECONDS:
+            with suppress(OSError):  # a folder that is not empty yet
+                path.rmdir() if path.is_dir() else path.unlink()
+
+
+def keep_sweeping(folder: Path) -> None:
+    while True:
+        time.sleep(60)
+        sweep(folder)
+
+
+def _contents(folder: Path) -> Iterator[tuple[Path, os.stat_result]]:
+    for parent, folders, files in os.walk(folder, topdown=False):
+        for path in (Path(parent, name) for name in files + folders):
+            with suppress(FileNotFoundError):  # an upload is renamed as it ends
+                yield path, path.lstat()

@@ -1,0 +1,48 @@
+"""100,000 distinct rows. We start from raw text; jiwer and werx are given the same rows already normalised."""
+
+import evaluate
+import jiwer
+import werx
+
+import polywer_metric
+from polywer_metric.options import Options
+from polywer_metric.text.words import split_words, words_of
+from tests.benchmarks.fastsubs_processes import fastest
+from tests.benchmarks.polywer_rows import COLUMNS, as_columns, distinct_rows
+
+ROWS = 100_000
+
+
+def normalised(columns, config):
+    vocabulary, split = split_words(columns, Options(config=config))
+    words = vocabulary.words
+    return [
+        [" ".join(words[word] for word in words_of.py_func(column, row).tolist()) for row in range(ROWS)]
+        for column in split
+    ]
+
+
+def race(config, columns, contenders):
+    heard, said = normalised(columns[:2], config)
+    assert abs(polywer_metric.score(*columns, config=config).wer - jiwer.wer(said, heard)) < 1e-9
+    slow, quick = fastest(lambda: jiwer.wer(said, heard), 3), fastest(lambda: werx.wer(said, heard))
+    print(f"{config}: jiwer {slow:.2f} s, werx {quick:.2f} s")
+    for name, contender in contenders.items():
+        ours = fastest(contender)
+        print(f"  {name}: {ours:.2f} s, {slow / ours:.1f} times jiwer's speed, {ours / quick:.1f} times werx's time")
+
+
+if __name__ == "__main__":
+    columns = as_columns(list(distinct_rows(ROWS)), COLUMNS[:3])
+    named = dict(zip(("predictions", "references", "transliterations"), columns, strict=True))
+    metric, score = evaluate.load(polywer_metric.PATH), polywer_metric.score
+    race("published", columns, {"score": lambda: score(*columns), "compute": lambda: metric.compute(**named)})
+    race(
+        "robust",
+        columns,
+        {
+            "score, no annotation": lambda: score(*columns[:2], config="robust"),
+            "score, transliterations": lambda: score(*columns, config="robust"),
+            "score, spelling_threshold": lambda: score(*columns[:2], config="robust", spelling_threshold=0.34),
+        },
+    )

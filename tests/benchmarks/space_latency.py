@@ -1,0 +1,150 @@
+"""How soon the Space is up and how fast it answers: `python -m tests.benchmarks.space_latency`.
+
+It needs Chromium, and takes about four minutes. `--warm` leaves out the start that has to compile.
+"""
+
+import csv
+import os
+import random
+import statistics
+import sys
+import tempfile
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from functools import partial
+from pathlib import Path
+
+from gradio_client import Client
+
+from space import settings
+from space.tabs.examples import EXAMPLES
+from tests.browser import chromium
+from tests.space.serving import MODEL, ROOT, serving
+
+REQUESTS = {
+    "/polywer, published": ("/polywer", *EXAMPLES["Arabic + English"][:5]),
+    "/polywer, robust": ("/polywer", *EXAMPLES["Hindi + English"][:5]),
+    "/polywer, with the embedding model": ("/polywer", "شريت [car]", "شريت السيارة", "", "شريت [سيارة]"),
+    "/fastsubs": ("/fastsubs", "he drank a ___ of water"),
+}
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder:
+        if "--warm" not in sys.argv:
+            with _space(NUMBA_CACHE_DIR=f"{folder}/numba", FASTSUBS_CACHE=f"{folder}/index") as (url, start):
+                first_visit("First start", url, start)
+        with _space() as (url, start):
+            first_visit("Later start", url, start)
+            with closing(Client(url, verbose=False, token=False)) as client:
+                for name, request in REQUESTS.items():
+                    seconds(client, request)
+                    show(name, [seconds(client, request) for _ in range(30)])
+                twenty_clients(url)
+                long_job(url, client, Path(folder))
+
+
+@contextmanager
+def _space(**environment):
+    start = time.perf_counter()
+    with serving(
+        [ROOT / "space" / "app.py"], ROOT, os.environ | {"POLYWER_MODEL": MODEL} | environment
+    ) as url:
+        yield url, start
+
+
+def new_page():
+    page = chromium().new_page()
+    page.set_default_timeout(600_000)
+    return page
+
+
+def first_visit(name, url, start):
+    def reached(what):
+        print(f"{name}, {what}: {time.perf_counter() - start:.1f} s", flush=True)
+
+    reached("listening")
+    with new_page() as page:
+        page.goto(url)
+        page.get_by_role("tab", name="A dataset").wait_for()
+        reached("page drawn")
+        page.get_by_text("Its one real error").wait_for()
+        reached("worked example shown")
+        page.get_by_role("button", name="Hindi + English").click()
+        page.get_by_text("in Devanagari").wait_for()
+        reached("then a robust example")
+        page.get_by_role("tab", name="Substitutes").click()
+        page.locator(".bars").wait_for()
+        reached("then substitutes")
+
+
+def seconds(client, request):
+    start = time.perf_counter()
+    client.predict(*request[1:], api_name=request[0])
+    return time.perf_counter() - start
+
+
+def show(name, times):
+    median, slowest = 1000 * statistics.median(times), 1000 * max(times)
+    print(f"{name}: median {median:.0f} ms, slowest {slowest:.0f} ms, of {len(times)}", flush=True)
+
+
+def twenty_clients(url):
+    def ask(client):
+        with closing(client):
+            return [seconds(client, REQUESTS["/polywer, published"]) for _ in range(5)]
+
+    clients = [Client(url, verbose=False, token=False) for _ in range(20)]
+    with ThreadPoolExecutor(20) as pool:
+        show("Twenty clients at once", [each for times in pool.map(ask, clients) for each in times])
+
+
+def long_job(url, client, folder):
+    """The largest table that a visitor may bring, with single requests made all through its scoring."""
+    write_table(folder / "rows.csv")
+    with new_page() as page, ThreadPoolExecutor(1) as pool:
+        page.goto(url)
+        page.get_by_role("tab", name="A dataset").click()
+        start = time.perf_counter()
+        page.locator("#results-file input").first.set_input_files(folder / "rows.csv")
+        page.get_by_role("radio", name="robust").last.check()
+        page.get_by_role("button", name="Score the dataset").click()
+        done = threading.Event()
+        ask = partial(seconds, client, REQUESTS["/polywer, published"])
+        meanwhile = pool.submit(lambda: [ask() for _ in iter(done.is_set, True)])
+        try:
+            page.locator("#dataset .pw-figures").wait_for()
+        finally:
+            done.set()
+        print(f"{settings.MAX_ROWS:,} rows, from upload to result: {time.perf_counter() - start:.1f} s")
+        show("/polywer during that job", meanwhile.result())
+
+        with page.expect_download() as download:
+            page.get_by_text("Full report (HTML)").click()
+        download.value.save_as(report := folder / "report.html")
+        start = time.perf_counter()
+        page.goto(report.as_uri())
+        opened = time.perf_counter()
+        page.get_by_role("radio", name="Deleted").check()
+        print(
+            f"Its report: {report.stat().st_size / 1e6:.1f} MB, opens in {opened - start:.1f} s, "
+            f"filters in {time.perf_counter() - opened:.1f} s"
+        )
+
+
+def write_table(path):
+    """Each row joins two of the example's, for about ten words."""
+    with (ROOT / "examples" / "arabic_english.csv").open(encoding="utf-8") as file:
+        examples = list(csv.DictReader(file))
+    columns, seeded = ("transcript", "transliteration", "prediction"), random.Random(0)
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerow(columns)
+        for _ in range(settings.MAX_ROWS):
+            pair = seeded.sample(examples, 2)
+            csv.writer(file).writerow(" ".join(row[column] for row in pair) for column in columns)
+
+
+if __name__ == "__main__":
+    main()
