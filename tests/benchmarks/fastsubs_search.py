@@ -18,7 +18,7 @@ import numpy as np
 
 from fastsubs_module import FastSubs
 from tests.benchmarks.fastsubs_corpus import held_out, model
-from tests.benchmarks.fastsubs_processes import PROGRAMS, Cost, cost_of, fastest
+from tests.benchmarks.processes import PROGRAMS, Cost, cost_of, fastest
 
 POSITIONS, PEER_POSITIONS = 100_000, 3_000
 _OPEN = """

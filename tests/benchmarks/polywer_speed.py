@@ -7,7 +7,7 @@ import werx
 import polywer_metric
 from polywer_metric.options import Options
 from polywer_metric.text.words import split_words, words_of
-from tests.benchmarks.fastsubs_processes import fastest
+from tests.benchmarks.processes import fastest
 from tests.benchmarks.polywer_rows import COLUMNS, as_columns, distinct_rows
 
 ROWS = 100_000
