@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 from fastsubs_module.errors import ModelError
 from fastsubs_module.index.cache import cached_index, ensure_index, index_path
 from fastsubs_module.index.file import MAGIC, SUFFIX, Index, open_index
-from fastsubs_module.kenlm.auto import AutoSearch
 from fastsubs_module.room import Size, check_room_to_index, check_room_to_list
+from fastsubs_module.search.auto import AutoSearch
 from fastsubs_module.search.base import Search
 from fastsubs_module.search.indexed import IndexSearch
 from fastsubs_module.sources.choice import has_model_suffix
@@ -123,7 +123,7 @@ def _open_binary(file: ModelFile) -> "Binary":
 
 
 def _scan(file: ModelFile) -> Search:
-    from fastsubs_module.kenlm.search import ScanSearch
+    from fastsubs_module.search.scanning import ScanSearch
 
     here = Source(file.path.absolute(), method=file.source.method)
     return ScanSearch(_open_binary(file), partial(_reopen, here, file.name, _stamp(file.path)))

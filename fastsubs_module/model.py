@@ -10,9 +10,9 @@ import numpy as np
 
 from fastsubs_module.errors import ModelError
 from fastsubs_module.index.saving import save_index, saved_name
-from fastsubs_module.kenlm.auto import announce
 from fastsubs_module.loading import find_model, load_index, load_search
 from fastsubs_module.results import Batch, Substitute
+from fastsubs_module.search.auto import announce
 from fastsubs_module.search.base import Search
 from fastsubs_module.search.indexed import IndexSearch
 from fastsubs_module.search.running import Options, check_count, find_best

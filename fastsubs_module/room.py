@@ -46,7 +46,9 @@ class Size(NamedTuple):
 
 def check_room_to_index(name: str, size: Size, folder: Path, remedy: str) -> None:
     if (most := max(size.counts)) > MAX_NGRAMS:
-        raise NoRoomError(f"{name} has {most:,} n-grams of one order, and an index holds {MAX_NGRAMS:,}. {remedy}")
+        raise NoRoomError(
+            f"{name} has {most:,} n-grams of one order, and an index holds {MAX_NGRAMS:,}. {remedy}"
+        )
     job = f"{name}: indexing its {sum(size.counts):,} n-grams"
     elsewhere = "Or run `fastsubs-lm index -o FOLDER` on a larger machine, and load that folder."
     _check(job, size.memory_to_index, "of memory", _free_memory(), f"{remedy} {elsewhere}")

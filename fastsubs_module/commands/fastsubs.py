@@ -8,8 +8,8 @@ from typing import Annotated, cast
 import typer
 
 from fastsubs_module.commands.shell import Filename, Method, Model, Revision, new_app, plain_errors
-from fastsubs_module.kenlm.auto import announce
 from fastsubs_module.loading import find_model, load_search
+from fastsubs_module.search.auto import announce
 from fastsubs_module.search.base import Search
 from fastsubs_module.search.running import Options
 from fastsubs_module.sources.source import Source

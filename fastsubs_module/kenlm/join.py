@@ -25,8 +25,8 @@ from fastsubs_module.kenlm.probing import (
     extends_right,
     word_terms,
 )
-from fastsubs_module.kenlm.threads import map_in_threads
 from fastsubs_module.rows import lexical_order
+from fastsubs_module.threads import map_in_threads
 
 # Above the rounding of an ARPA file's seven digits, and below the mass of nearly any one n-gram.
 _MASS_TOLERANCE = 1e-5

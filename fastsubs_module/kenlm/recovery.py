@@ -11,9 +11,9 @@ from fastsubs_module.kenlm.header import check_values, damaged
 from fastsubs_module.kenlm.inversion import invert_bigrams, rank_guesses, suffix_keys
 from fastsubs_module.kenlm.join import Join, Recovered, Rows
 from fastsubs_module.kenlm.probing import ABSENT, ProbingTables, bucket_keys, bucket_values, ngram_keys
-from fastsubs_module.kenlm.threads import map_in_threads
 from fastsubs_module.progress import progress
 from fastsubs_module.tables import Ngrams
+from fastsubs_module.threads import map_in_threads
 
 _KEYS_PER_JOB = 1 << 14
 _PAIRS_PER_LOOKUP = 20  # a look-up in a table costs about as much as this many pairs of a join

@@ -1,7 +1,5 @@
 """A search over many positions: shared among threads, and stopped by count or by probability."""
 
-import os
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from numbers import Integral, Real
 
@@ -9,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastsubs_module.search.base import Best, Request, Search
+from fastsubs_module.threads import cores, map_in_threads
 from fastsubs_module.vocabulary import Positions
 
 MAX_RESULTS = 1_000_000_000  # 12 GB of ids and scores
@@ -88,21 +87,12 @@ def _run(search: Search, positions: Positions, request: Request, threads: int | 
         return best
     # Long rows take longer, and a part must end soon after an interrupt.
     at_once = max(min(search.positions_at_once, (1 << 23) // max(request.n, 1)), 1)
-    workers = min(int(threads or _cores()), _cores(), 1 + size * 64 // at_once, size)
+    workers = min(int(threads or cores()), cores(), 1 + size * 64 // at_once, size)
     parts = min(workers * -(-size // (workers * at_once)), size)
 
     def fill(part: int) -> None:
         rows = slice(part * size // parts, (part + 1) * size // parts)
         search.fill(positions._replace(at=positions.at[rows]), request, best.rows(rows))
 
-    if workers == 1:
-        for part in range(parts):
-            fill(part)
-    else:
-        with ThreadPoolExecutor(workers) as pool:  # made anew each time, so a fork finds no dead threads
-            list(pool.map(fill, range(parts)))
+    list(map_in_threads(fill, range(parts), workers))
     return best
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

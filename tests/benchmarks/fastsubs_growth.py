@@ -5,8 +5,8 @@ from pathlib import Path
 
 from fastsubs_module import FastSubs
 from tests.benchmarks.fastsubs_corpus import held_out, model, text
-from tests.benchmarks.processes import PROGRAMS, cost_of
 from tests.benchmarks.fastsubs_search import POSITIONS, per_position
+from tests.benchmarks.processes import PROGRAMS, cost_of
 
 
 def main():

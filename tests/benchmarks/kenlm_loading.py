@@ -62,12 +62,16 @@ def main():
     for kind, path in paths.items():
         listed[kind], indexed[kind] = measure("list", path), measure("index", path)
         first = "" if kind == "ARPA" else f"{measure('first answer', path)['seconds']:12.1f} s"
-        cells = [f"{run['seconds']:7.1f} s{run['peak'] / 1e6:5.0f} MB" for run in (listed[kind], indexed[kind])]
+        cells = [
+            f"{run['seconds']:7.1f} s{run['peak'] / 1e6:5.0f} MB" for run in (listed[kind], indexed[kind])
+        ]
         print(f"{kind:22}{''.join(cells)}{first}", flush=True)
 
     for kind in "trie", "quantised array trie":
         ratio = indexed["ARPA"]["cpu"] / indexed[kind]["cpu"]
-        print(f"Indexing ARPA takes {ratio:.2f} times the CPU time of a {kind}; target 1: {verdict(ratio >= 1)}")
+        print(
+            f"Indexing ARPA takes {ratio:.2f} times the CPU time of a {kind}; target 1: {verdict(ratio >= 1)}"
+        )
     seconds, cpu = listed["probing"]["seconds"], listed["probing"]["cpu"]
     print(f"Recovery takes {seconds:.1f} s ({cpu:.1f} s of CPU time); target 90 s: {verdict(seconds < 90)}")
     for kind in paths:

@@ -10,8 +10,8 @@ import pytest
 
 from fastsubs_module import FastSubs, ModelError, room
 from fastsubs_module.commands.fastsubs import _AnnouncedInput
-from fastsubs_module.kenlm import auto
 from fastsubs_module.loading import find_model, read_tables
+from fastsubs_module.search import auto
 from fastsubs_module.sources.source import Source
 from tests.fastsubs.kenlm.plain import arpa_of, fixture
 
