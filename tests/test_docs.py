@@ -39,7 +39,9 @@ def run_console(block, _names):
         command, _, expected = entry.partition("\n")
         done = subprocess.run(["bash", "-eo", "pipefail", "-c", command], capture_output=True, text=True)
         assert done.returncode == 0, f"$ {command}\n{done.stderr}"
-        assert doctest.OutputChecker().check_output(expected, done.stdout, FLAGS), f"$ {command}\n{done.stdout}"
+        assert doctest.OutputChecker().check_output(expected, done.stdout, FLAGS), (
+            f"$ {command}\n{done.stdout}"
+        )
 
 
 RUNNERS = {"pycon": run_pycon, "python": exec, "console": run_console}

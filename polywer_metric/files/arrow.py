@@ -11,9 +11,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from .limits import BATCH_TEXT, MAX_LINE, check_expansion, check_width
-from .table import Batch, Table, as_cell
-from .text import File, damaged, reading
+from polywer_metric.files.limits import BATCH_TEXT, MAX_LINE, check_expansion, check_width
+from polywer_metric.files.table import Batch, Table, as_cell
+from polywer_metric.files.text import File, damaged, reading
 
 
 def open_parquet(file: File) -> Table:

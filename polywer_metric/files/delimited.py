@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from .grid import Grid, Header, Row, count_filled, find_header, is_blank
-from .limits import HEADER_ROWS, MAX_COLUMNS, MAX_LINE
-from .table import Table
-from .text import File, read_lines
+from polywer_metric.files.grid import Grid, Header, Row, count_filled, find_header, is_blank
+from polywer_metric.files.limits import HEADER_ROWS, MAX_COLUMNS, MAX_LINE
+from polywer_metric.files.table import Table
+from polywer_metric.files.text import File, read_lines
 
 # A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
 FORMULA = re.compile(r"'*[=+\-@\t\r]")

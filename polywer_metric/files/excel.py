@@ -10,11 +10,18 @@ from typing import Any
 
 import openpyxl
 
-from .columns import TEXT_ROLES, fold, is_scored, listing, role_of
-from .grid import Grid, Row, find_header, is_blank
-from .limits import HEADER_ROWS, MAX_SHEET_CELLS, MAX_SHEET_ROWS, MAX_WORKBOOK, check_cap, check_expansion
-from .table import Table, as_cell
-from .text import File, reading
+from polywer_metric.files.columns import TEXT_ROLES, fold, is_scored, listing, role_of
+from polywer_metric.files.grid import Grid, Row, find_header, is_blank
+from polywer_metric.files.limits import (
+    HEADER_ROWS,
+    MAX_SHEET_CELLS,
+    MAX_SHEET_ROWS,
+    MAX_WORKBOOK,
+    check_cap,
+    check_expansion,
+)
+from polywer_metric.files.table import Table, as_cell
+from polywer_metric.files.text import File, reading
 
 _ESCAPE = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_", re.I)  # how a workbook spells what XML forbids
 

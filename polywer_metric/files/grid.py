@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from operator import itemgetter
 from typing import NamedTuple
 
-from .columns import fold, is_scored, role_of
-from .limits import check_width
-from .table import Batch, Table, in_batches
+from polywer_metric.files.columns import fold, is_scored, role_of
+from polywer_metric.files.limits import check_width
+from polywer_metric.files.table import Batch, Table, in_batches
 
 Row = tuple[int, list[str]]  # a line or sheet row, from 1, and its cells
 

@@ -11,8 +11,8 @@ from fnmatch import fnmatchcase
 from functools import partial
 from typing import IO, Any
 
-from .table import choose
-from .text import File
+from polywer_metric.files.table import choose
+from polywer_metric.files.text import File
 
 REPO_ID = re.compile(r"\w[\w.-]{0,95}/\w[\w.-]{0,95}", re.ASCII)
 _DATA = re.compile(r"\.(parquet|xlsx|(csv|tsv|json|jsonl|ndjson)(\.(gz|bz2|xz|zst))?)$", re.I)

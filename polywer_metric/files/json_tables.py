@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from .columns import is_scored
-from .json_values import read_values
-from .limits import check_cap, check_width
-from .table import Batch, Table, as_cell, in_batches
-from .text import File
+from polywer_metric.files.columns import is_scored
+from polywer_metric.files.json_values import read_values
+from polywer_metric.files.limits import check_cap, check_width
+from polywer_metric.files.table import Batch, Table, as_cell, in_batches
+from polywer_metric.files.text import File
 
 Record = dict[str, Any]
 

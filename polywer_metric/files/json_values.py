@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import IO, Any
 
-from .limits import MAX_JSON_VALUE, MAX_NESTING
-from .text import File, open_text
+from polywer_metric.files.limits import MAX_JSON_VALUE, MAX_NESTING
+from polywer_metric.files.text import File, open_text
 
 _SPACE = re.compile(r"[ \t\r\n\ufeff]*")
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")

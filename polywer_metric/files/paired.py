@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from itertools import islice, zip_longest
 from os import PathLike
 
-from .columns import listing
-from .table import Batch, Table, in_batches
-from .text import File, local_file, read_lines
+from polywer_metric.files.columns import listing
+from polywer_metric.files.table import Batch, Table, in_batches
+from polywer_metric.files.text import File, local_file, read_lines
 
 FORMATS = ("lines", "kaldi", "trn")
 _COLUMNS = ["id", "reference", "prediction"]

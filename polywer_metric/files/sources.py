@@ -8,13 +8,13 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from .columns import role_of
-from .delimited import open_delimited
-from .hub import REPO_ID, find_hub_files
-from .json_tables import open_json
-from .limits import check_cap
-from .table import Batch, Table, choose
-from .text import File, local_file, open_text, reading
+from polywer_metric.files.columns import role_of
+from polywer_metric.files.delimited import open_delimited
+from polywer_metric.files.hub import REPO_ID, find_hub_files
+from polywer_metric.files.json_tables import open_json
+from polywer_metric.files.limits import check_cap
+from polywer_metric.files.table import Batch, Table, choose
+from polywer_metric.files.text import File, local_file, open_text, reading
 
 if TYPE_CHECKING:
     import datasets
@@ -68,7 +68,7 @@ def open_hub_dataset(
 
 def from_dataset(dataset: "datasets.Dataset | datasets.IterableDataset") -> Table:
     """The rows of a dataset. Only the columns asked for are read, and audio is never decoded."""
-    from . import arrow
+    from polywer_metric.files import arrow
 
     return arrow.from_dataset(dataset)
 
@@ -168,12 +168,12 @@ def _open_file(file: File, sheet: str | None, named: Sequence[str]) -> Table:
     if magic == b"\xd0\xcf\x11\xe0" or file.suffix in (".ods", ".xlsb", ".numbers"):
         raise ValueError(f"{file.name} is not a plain .xlsx workbook. Save it as .xlsx, with no password.")
     if magic == b"PK\x03\x04" or file.suffix in (".xlsx", ".xlsm"):
-        from .excel import open_excel
+        from polywer_metric.files.excel import open_excel
 
         return open_excel(file, sheet, named)
     _refuse_unused(file.name, "not a workbook", sheet=sheet)
     if magic == b"PAR1" or file.suffix == ".parquet":
-        from .arrow import open_parquet
+        from polywer_metric.files.arrow import open_parquet
 
         return open_parquet(file)
     if file.suffix == ".arrow":
@@ -186,7 +186,7 @@ def _open_file(file: File, sheet: str | None, named: Sequence[str]) -> Table:
 
 
 def _open_saved(folder: Path, split: str | None) -> Table:
-    from .arrow import open_arrow
+    from polywer_metric.files.arrow import open_arrow
 
     notes: list[str] = []
     try:

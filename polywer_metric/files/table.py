@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from .columns import listing
-from .limits import BATCH_TEXT
+from polywer_metric.files.columns import listing
+from polywer_metric.files.limits import BATCH_TEXT
 
 
 class Batch(NamedTuple):

@@ -11,7 +11,7 @@ from typing import IO
 
 from xopen import xopen
 
-from .limits import MAX_LINE, check_cap, check_expansion
+from polywer_metric.files.limits import MAX_LINE, check_cap, check_expansion
 
 _AS_UTF8 = 'Save it as UTF-8 (in Excel, as "CSV UTF-8" or .xlsx), or convert it with iconv.'
 

@@ -15,8 +15,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from .delimited import FORMULA
-from .limits import MAX_SHEET_ROWS
+from polywer_metric.files.delimited import FORMULA
+from polywer_metric.files.limits import MAX_SHEET_ROWS
 
 Cells = dict[str, list[Any]]
 Write = Callable[[Cells], None]

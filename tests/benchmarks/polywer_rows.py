@@ -1,4 +1,4 @@
-"""The rows that PolyWER is timed on: Mixat's, kept beside the checkout, and any number of variants of them."""
+"""The rows that PolyWER is timed on: Mixat's, kept beside the checkout, and variants of them."""
 
 import json
 import random

@@ -1,4 +1,4 @@
-"""Whole processes, start-up included: a long row, a file beside a jiwer script, and a million streamed rows."""
+"""Whole processes, start-up included: a long row, a file beside a jiwer script, a million streamed rows."""
 
 import csv
 import json

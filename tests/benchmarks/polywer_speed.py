@@ -1,4 +1,4 @@
-"""100,000 distinct rows. We start from raw text; jiwer and werx are given the same rows already normalised."""
+"""100,000 distinct rows. We start from raw text; jiwer and werx get the same rows normalised."""
 
 import evaluate
 import jiwer
@@ -7,8 +7,8 @@ import werx
 import polywer_metric
 from polywer_metric.options import Options
 from polywer_metric.text.words import split_words, words_of
-from tests.benchmarks.processes import fastest
 from tests.benchmarks.polywer_rows import COLUMNS, as_columns, distinct_rows
+from tests.benchmarks.processes import fastest
 
 ROWS = 100_000
 
@@ -29,7 +29,7 @@ def race(config, columns, contenders):
     print(f"{config}: jiwer {slow:.2f} s, werx {quick:.2f} s")
     for name, contender in contenders.items():
         ours = fastest(contender)
-        print(f"  {name}: {ours:.2f} s, {slow / ours:.1f} times jiwer's speed, {ours / quick:.1f} times werx's time")
+        print(f"  {name}: {ours:.2f} s, {slow / ours:.1f}× jiwer's speed, {ours / quick:.1f}× werx's time")
 
 
 if __name__ == "__main__":
@@ -43,6 +43,8 @@ if __name__ == "__main__":
         {
             "score, no annotation": lambda: score(*columns[:2], config="robust"),
             "score, transliterations": lambda: score(*columns, config="robust"),
-            "score, spelling_threshold": lambda: score(*columns[:2], config="robust", spelling_threshold=0.34),
+            "score, spelling_threshold": lambda: score(
+                *columns[:2], config="robust", spelling_threshold=0.34
+            ),
         },
     )

@@ -1,5 +1,7 @@
 """The robust config: the kernel against the definition, and each rule on text of its kind."""
 
+from pathlib import Path
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -192,6 +194,12 @@ def test_a_bad_lexicon_is_refused(tmp_path, content, cause):
     (tmp_path / "variants.txt").write_bytes(content)
     with pytest.raises(ValueError, match=cause):
         robust("a", "a", lexicon=tmp_path / "variants.txt")
+
+
+def test_a_lexicon_of_format_1_still_opens():
+    lexicon = Path(__file__).parent / "data" / "v1.lexicon"
+    report = robust("okay gonna 开会", "ok going to meeting", lexicon=lexicon)
+    assert (report.errors, report.to_dict()["lexicon"]) == (0, 4)
 
 
 def test_lexicon_entries_do_not_chain():

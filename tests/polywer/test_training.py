@@ -69,7 +69,10 @@ def test_the_whisper_example_picks_its_checkpoint_by_polywer(tmp_path, monkeypat
     metric = evaluate.load(polywer_metric.PATH)
     evaluator.PIPELINE_KWARGS = dict(brief)  # in place of its `truncation`, which Whisper's pipeline refuses
     result = evaluator.compute(recogniser, data, metric=metric)
-    assert result["polywer"] == polywer_metric.score([recogniser(audio, **brief)["text"]], data["sentence"]).polywer
+    assert (
+        result["polywer"]
+        == polywer_metric.score([recogniser(audio, **brief)["text"]], data["sentence"]).polywer
+    )
 
 
 @pytest.mark.parametrize("form", ["labels", "no labels", "list", "dict of sets"])

@@ -4,8 +4,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from polywer_metric.files.sources import from_dataset, open_table
-
-from .reading import cells
+from tests.polywer.files.reading import cells
 
 TEXT = {"text": ["a", "b", None], "speaker": ["omar", "anna", "omar"], "seconds": ["7", "2.5", None]}
 

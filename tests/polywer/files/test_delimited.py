@@ -6,8 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from polywer_metric.files.sources import open_table
-
-from .reading import cells, lines, pairs
+from tests.polywer.files.reading import cells, lines, pairs
 
 PAIRS = [("رحت [coffee] امس", "007"), ("NA", "null"), ("a b", "")]
 CLEAN = "id,reference,prediction\nu1,رحت [coffee] امس,007\nu2,NA,null\nu3,a b,\n"

@@ -6,8 +6,7 @@ import pytest
 
 from polywer_metric.files import excel
 from polywer_metric.files.sources import open_table
-
-from .reading import cells, lines, pairs
+from tests.polywer.files.reading import cells, lines, pairs
 
 TABLE = [["Reference", "Prediction"], ["رحت امس", "007"], ["NA", None]]
 PAIRS = [("رحت امس", "007"), ("NA", "")]

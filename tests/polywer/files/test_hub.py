@@ -9,8 +9,7 @@ import pytest
 
 from polywer_metric.files.sources import open_hub_dataset, open_table, read_table
 from tests.loopback_hub import TOKEN, LoopbackHub, _Handler
-
-from .reading import pairs
+from tests.polywer.files.reading import pairs
 
 
 class DatasetHandler(_Handler):

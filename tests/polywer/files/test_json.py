@@ -6,8 +6,7 @@ from hypothesis import strategies as st
 
 from polywer_metric.files import json_values
 from polywer_metric.files.sources import open_table
-
-from .reading import cells, lines, pairs
+from tests.polywer.files.reading import cells, lines, pairs
 
 RECORDS = [{"text": "رحت امس", "pred_text": "007"}, {"text": "NA", "pred_text": ""}]
 COLUMNS = {key: [record[key] for record in RECORDS] for key in RECORDS[0]}

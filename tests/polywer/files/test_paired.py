@@ -4,8 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from polywer_metric.files.paired import FORMATS, open_paired
-
-from .reading import cells, lines, pairs
+from tests.polywer.files.reading import cells, lines, pairs
 
 
 @pytest.fixture

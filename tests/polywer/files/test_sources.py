@@ -12,8 +12,7 @@ from xopen import xopen
 from polywer_metric.files import json_values, limits
 from polywer_metric.files.sources import open_table, read_table
 from polywer_metric.files.writing import row_writer
-
-from .reading import pairs
+from tests.polywer.files.reading import pairs
 
 CSV = b"ref,hyp\n007,NA\n"
 

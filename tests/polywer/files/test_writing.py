@@ -9,8 +9,7 @@ import pytest
 from polywer_metric.files import writing
 from polywer_metric.files.sources import open_table
 from polywer_metric.files.writing import atomic_path, row_writer
-
-from .reading import cells
+from tests.polywer.files.reading import cells
 
 SUFFIXES = ["csv", "tsv", "jsonl", "json", "parquet", "xlsx"]
 FORMULAS = ["=1+1", "+a", "-a", "@a", "\t=a"]
