@@ -93,11 +93,11 @@ class DatasetTab:
         """Yields once. Gradio copies the downloads at that moment, so their folder can then be deleted."""
         with tempfile.TemporaryDirectory() as folder:
             try:
-                progress(None, "Reading")
+                progress(0, "Reading")
                 with collecting_notes():  # each report holds its own
                     reports, notes = self._reports(values, request.session_hash)
                 comparison = polywer_metric.compare(*reports, moved=3) if len(reports) == 2 else None
-                progress(None, "Writing the report")
+                progress(1, "Writing the report")
                 for prefix, report in zip(("", "second_"), reports, strict=False):
                     report.write_rows(Path(folder, f"{prefix}rows.csv"))
                     report.to_html(Path(folder, f"{prefix}report.html"))

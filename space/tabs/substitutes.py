@@ -46,27 +46,24 @@ def add_tab(opened: Any, shelf: Shelf) -> None:
             result = panel("substitutes", draw("waiting"), elem_classes="card", js_on_load=_REPORT_CLICKS)
     loaded = gr.State(("", ""))  # so that a half-typed name is not looked up at each keystroke
 
-    def answer(text: str, count: int, name: tuple[str, str], progress: Any, chosen: int | None = None) -> str:
+    def show(text: str, count: int, name: tuple[str, str], chosen: int | None = None) -> str:
         try:
             with collecting_notes() as notes:
-                model = shelf.model(*name, tell=lambda news: progress(None, news))
+                model = shelf.model(*name)
                 found = substitutes.answer(model, text, count, chosen)
         except Exception as error:
             return draw_error(error)
         return draw("substitutes", answer=found, model=model, notes=notes, blank=substitutes.BLANK)
 
-    def show(text: str, count: int, name: tuple[str, str], progress: gr.Progress = _PROGRESS) -> str:
-        return answer(text, count, name, progress)
-
     def show_word(text: str, count: int, name: tuple[str, str], click: gr.EventData) -> str:
-        return answer(text, count, name, _PROGRESS, getattr(click, "index", None))
+        return show(text, count, name, getattr(click, "index", None))
 
     def change_model(text: str, count: int, repo: str, file: str, progress: gr.Progress = _PROGRESS) -> Any:
         try:
-            shelf.model(repo, file, tell=lambda news: progress(None, news))
+            shelf.model(repo, file, tell=progress)
         except Exception as error:
             return draw_error(error), gr.skip()
-        return answer(text, count, (repo, file), progress), (repo, file)
+        return show(text, count, (repo, file)), (repo, file)
 
     inputs, quiet = [sentence, n, loaded], {"trigger_mode": "always_last", "show_progress": "hidden"}
     on([opened], show, inputs, result)

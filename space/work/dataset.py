@@ -68,8 +68,8 @@ def _check_size(cells: dict[Any, list[Any]], columns: Mapping[str, str | None], 
     comparisons = sum(map(mul, lengths_in[columns["reference"]], lengths_in[columns["prediction"]]))
     if comparisons > settings.MAX_COMPARISONS:
         raise ValueError(
-            f"Aligning these rows takes over {settings.MAX_COMPARISONS:,} comparisons of characters, which is "
-            "the limit here. Use fewer rows, or split them into utterances."
+            f"Aligning these rows takes over {settings.MAX_COMPARISONS:,} comparisons of characters, which "
+            "is the limit here. Use fewer rows, or split them into utterances."
         )
     if columns["translation"] and len(cells[columns["translation"]]) > settings.MAX_TRANSLATED_ROWS:
         raise ValueError(

@@ -7,7 +7,6 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any
 
 from space import settings
 
@@ -68,15 +67,20 @@ def collecting_notes() -> Iterator[list[str]]:
 
 
 def route_warnings() -> None:
-    """Call once, so that warnings reach `collecting_notes`, however often they are repeated."""
-    log = warnings.showwarning
+    """Call once, so that warnings reach `collecting_notes`, however often they are repeated.
 
-    def show(message: Warning | str, category: type[Warning], *place: Any, **more: Any) -> None:
+    `warnings.showwarning` would not do. While numba compiles in one thread it sets that hook aside, records
+    every thread's warnings, and then repeats them in its own: to the wrong visitor.
+    """
+    hooks = vars(warnings)
+    log = hooks["_showwarnmsg"]
+
+    def show(warning: warnings.WarningMessage) -> None:
         notes = _notes.get(None)
-        if notes is None or not issubclass(category, UserWarning):
-            log(message, category, *place, **more)
-        elif (note := reworded(str(message))) not in notes:
+        if notes is None or not issubclass(warning.category, UserWarning):
+            log(warning)
+        elif (note := reworded(str(warning.message))) not in notes:
             notes.append(note)
 
-    warnings.showwarning = show
+    hooks["_showwarnmsg"] = show
     warnings.simplefilter("always", UserWarning)

@@ -18,7 +18,7 @@ from space import settings
 from space.work.messages import checked_text
 
 Key = tuple[str, str]  # a repository and a filename
-Tell = Callable[[str], object]
+Tell = Callable[[tuple[int, int], str], object]  # steps done, of how many, and what is happening
 
 
 class Model:
@@ -38,11 +38,11 @@ class Shelf:
         self._awaited: list[Key] = []  # the model being fetched, once for each request that waits
         self._default_lock, self._kept_lock, self._fetch_lock = (threading.Lock() for _ in range(3))
 
-    def model(self, repo: str = "", filename: str = "", tell: Tell = lambda news: None) -> Model:
-        """A public Hub repository's model, or the default. `tell` hears how the loading goes."""
+    def model(self, repo: str = "", filename: str = "", tell: Tell = lambda *_: None) -> Model:
+        """A public Hub repository's model, or the default. `tell` hears how a fetch goes."""
         key = checked_text("model", repo).strip(), checked_text("filename", filename).strip()
         if not key[0] or key == (settings.FASTSUBS_MODEL, ""):
-            return self._default or self._load_default(tell)
+            return self._default or self._load_default()
         if model := self._take(key):
             return model
         with self._awaiting(key), self._fetch_lock:
@@ -61,8 +61,7 @@ class Shelf:
         finally:
             self._awaited.pop()
 
-    def _load_default(self, tell: Tell) -> Model:
-        tell("Loading the model. Only the first visitor waits for this")
+    def _load_default(self) -> Model:
         with self._default_lock:
             name = settings.FASTSUBS_MODEL
             if self._default is None:
@@ -105,7 +104,7 @@ def _run_fetch(folder: Path, repo: str, filename: str, tell: Tell) -> dict[str, 
     with subprocess.Popen(command, cwd=settings.ROOT, env=environment, stdout=subprocess.PIPE) as process:
         try:
             while time.monotonic() < deadline:
-                tell(_news(folder))
+                tell(*_news(folder))
                 with suppress(subprocess.TimeoutExpired):
                     output, _ = process.communicate(timeout=0.25)
                     if process.returncode:
@@ -117,10 +116,10 @@ def _run_fetch(folder: Path, repo: str, filename: str, tell: Tell) -> dict[str, 
             process.kill()
 
 
-def _news(folder: Path) -> str:
+def _news(folder: Path) -> tuple[tuple[int, int], str]:
     if (folder / "index").exists():
-        return "Indexing the model"
+        return (2, 3), "Indexing the model"
     with suppress(FileNotFoundError):  # a download is renamed as it ends
         if size := sum(file.stat().st_size for file in folder.glob("hub/*/blobs/*")):
-            return f"Downloading the model: {size / 1e6:,.0f} MB"
-    return "Looking for the model"
+            return (1, 3), f"Downloading the model: {size / 1e6:,.0f} MB"
+    return (0, 3), "Looking for the model"

@@ -24,7 +24,7 @@ def test_a_displaced_model_leaves_nothing_behind(shelf, hub, monkeypatch, tmp_pa
     assert shelf.model("owner/two", "a.arpa") is shelf.model("owner/two", "a.arpa")
     [first] = tmp_path.iterdir()
 
-    def meanwhile(news):
+    def meanwhile(steps, news):
         with pytest.raises(ValueError, match="Another model is being loaded"):
             shelf.model("owner/other")
         with pytest.raises(ValueError, match="That model is being loaded"):

@@ -55,7 +55,7 @@ def test_a_visitor_chooses_among_the_operators_models(monkeypatch):
         utterance.options_for("robust", 0.25, 0.85, "a/third")
 
 
-def test_each_thread_hears_only_its_own_warnings():
+def test_each_thread_hears_only_its_own_warnings_even_while_another_records(monkeypatch):
     together = threading.Barrier(2)
 
     def warn(text):
@@ -65,9 +65,11 @@ def test_each_thread_hears_only_its_own_warnings():
             together.wait()
         return notes
 
-    with warnings.catch_warnings(), ThreadPoolExecutor(2) as pool:
-        messages.route_warnings()
+    monkeypatch.setattr(warnings, "_showwarnmsg", warnings._showwarnmsg)  # to be put back
+    messages.route_warnings()
+    with warnings.catch_warnings(record=True) as recorded, ThreadPoolExecutor(2) as pool:  # as numba does
         assert list(pool.map(warn, "abab")) == [["a"], ["b"], ["a"], ["b"]]
+    assert not recorded
 
 
 def test_an_unexpected_error_is_logged_and_not_shown(caplog):
