@@ -23,6 +23,8 @@ kernel = njit(cache=True, nogil=True)
 lean_kernel = njit(cache=True, nogil=True, _nrt=False)
 # For lean functions that only kernels call. With no way in from Python, they compile much sooner.
 inner = njit(_nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+# For those of a hot loop, where a call would copy a tuple of many arrays. Used widely, it triples compiling.
+inlined = njit(_nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True, forceinline=True)
 # For functions that return a view of an array, which an inner function may not.
 view = njit(inline="always")
 

@@ -78,11 +78,11 @@ def gather(
                 "every column needs one entry for each row, in the same order."
             )
     faults: list[Fault] = []
-    if not _all_text(references):
+    if not all(map(_is_clean, columns)):
         _unpack_references(columns[1:], faults)
-    for role, column in zip(ROLES, columns, strict=True):
-        if not _all_text(column) or max(map(len, column), default=0) > MAX_CHARACTERS:
-            _blank_bad_cells(role, column, faults)
+        for role, column in zip(ROLES, columns, strict=True):
+            if not _is_clean(column):
+                _blank_bad_cells(role, column, faults)
     return Texts(columns[0], columns[1], columns[2], columns[3], faults)
 
 
@@ -102,8 +102,12 @@ def as_list(name: str, column: Any) -> list[Any]:
     return list(column)
 
 
-def _all_text(column: list[Any]) -> bool:
-    return set(map(type, column)) <= {str}
+def _is_clean(column: list[Any]) -> bool:
+    """Whether every cell is text, and none too long. One pass asks both."""
+    try:
+        return max(map(str.__len__, column), default=0) <= MAX_CHARACTERS
+    except TypeError:
+        return False
 
 
 def _is_missing(cell: Any) -> bool:

@@ -18,7 +18,6 @@ from polywer_metric.matching.likeness import sounded_like, spelled_like
 from polywer_metric.matching.meanings import UNKNOWN, meaning_cost
 from polywer_metric.matching.runs import Forms, Line, Stretch
 from polywer_metric.sound.distance import may_match
-from polywer_metric.text.tokens import same
 from polywer_metric.text.vocabulary import DIGIT, UNSPACED
 from polywer_metric.text.words import words_of
 
@@ -217,13 +216,23 @@ def _offer_variants(variants: Variants, spoken: np.ndarray, predicted: np.ndarra
     words, starts, entries, by_last_word, last_word_starts = variants
     for phrase in by_last_word[last_word_starts[spoken[-1]] : last_word_starts[spoken[-1] + 1]]:
         start = len(spoken) - (starts[phrase + 1] - starts[phrase])
-        if start < 0 or not same(spoken[start:], words[starts[phrase] : starts[phrase + 1]]):
+        if start < 0 or not _same(spoken[start:], words[starts[phrase] : starts[phrase + 1]]):
             continue
         for other in range(entries[phrase, 0], entries[phrase, 1]):
             variant = words[starts[other] : starts[other + 1]]
             for j in range(grid.reach[start, 0], grid.reach[start, 1] + 1):
-                if same(predicted[j : j + len(variant)], variant):
+                if _same(predicted[j : j + len(variant)], variant):
                     _offer(grid, start, (j, j + len(variant)), 0, step.LEXICON)
+
+
+@inner
+def _same(first: np.ndarray, second: np.ndarray) -> bool:
+    if len(first) != len(second):
+        return False
+    for index in range(len(first)):  # noqa: SIM110 (numba compiles no generators)
+        if first[index] != second[index]:
+            return False
+    return True
 
 
 @inner

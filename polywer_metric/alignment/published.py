@@ -13,7 +13,7 @@ import numpy as np
 from polywer_metric.alignment import edits as step
 from polywer_metric.alignment.edits import Task, record
 from polywer_metric.annotation.phrases import NO_WORD
-from polywer_metric.cores import ZERO, inner, lean_kernel
+from polywer_metric.cores import ZERO, inlined, lean_kernel
 from polywer_metric.matching.costs import WHOLE
 from polywer_metric.matching.levenshtein import Scratch, cer_cost, may_be_near
 from polywer_metric.matching.meanings import UNKNOWN, meaning_cost
@@ -62,7 +62,7 @@ def _align(task: Task, rows: np.ndarray, table: _Table, edits: np.ndarray) -> in
     return count
 
 
-@inner
+@inlined
 def _fill(task: Task, row: int, reference: np.ndarray, prediction: np.ndarray, table: _Table) -> None:
     """Only cells from `low` to `high` cost no more than the plain distance, so the rest are left out."""
     above, current, width = table.above, table.current, len(prediction)
@@ -94,7 +94,7 @@ def _fill(task: Task, row: int, reference: np.ndarray, prediction: np.ndarray, t
         above, current = current, above
 
 
-@inner
+@inlined
 def _cell(task: Task, row: int, i: int, j: int, table: _Table) -> tuple[int, int]:
     """The cost and kind of predicted word `j` standing for the different reference word `i`."""
     position, phrase = task.predictions.starts[row] + j, table.phrase_at[i]
@@ -116,7 +116,7 @@ def _cell(task: Task, row: int, i: int, j: int, table: _Table) -> tuple[int, int
     return spelling, step.TRANSLITERATED
 
 
-@inner
+@inlined
 def _spelling_cost(spellings: Spellings, target: int, word: int, highest: int, scratch: Scratch) -> int:
     wanted, got, alphabets = letters_of(spellings, target), letters_of(spellings, word), spellings.alphabets
     if not may_be_near(len(wanted), alphabets[target], len(got), alphabets[word], highest):
@@ -125,7 +125,7 @@ def _spelling_cost(spellings: Spellings, target: int, word: int, highest: int, s
     return cost if cost <= highest else WHOLE
 
 
-@inner
+@inlined
 def _phrase_cost(task: Task, phrase: int, position: int) -> int:
     """The cost of the nearest word of a translated span."""
     translated, meanings, best = task.alternatives.translated, task.meanings, WHOLE
@@ -138,7 +138,7 @@ def _phrase_cost(task: Task, phrase: int, position: int) -> int:
     return best
 
 
-@inner
+@inlined
 def _trace(
     task: Task,
     row: int,

@@ -17,7 +17,7 @@ _FINAL_YA = re.compile(r"[يئ](?=[\s\]]|\Z)")
 _ARABIC_FOLDS = {"إ": "ا", "أ": "ا", "آ": "ا", "ة": "ه"}
 
 # Tatweel and other modifier letters carry no sound of their own.
-_LOST_LETTER = regex.compile(rf"[[\p{{L}}\p{{Nd}}]--[{_KEPT}\p{{Lm}}]]", regex.V1)
+_LOST_LETTER = regex.compile(rf"[[^{_KEPT}]&&[\p{{L}}\p{{Nd}}]--\p{{Lm}}]", regex.V1)
 _LOST_RUN = regex.compile(rf"{_LOST_LETTER.pattern}\p{{M}}*{_LOST_LETTER.pattern}", regex.V1)
 
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
@@ -63,12 +63,12 @@ def separate_brackets(block: str) -> str:
 
 def published_losses(block: str) -> Iterator[tuple[int, bool]]:
     """Each line from which `published` deletes a letter, and whether it deletes a run or a whole word."""
-    if not _LOST_LETTER.search("".join(set(block)).lower()):
-        return
-    for line, token in enumerate(block.lower().split("\n")):
-        if _LOST_LETTER.search(token):
-            damaged = [word for word in re.split(r"[\[\]]", token) if _LOST_LETTER.search(word)]
-            yield line, any(_LOST_RUN.search(word) or not published(word) for word in damaged)
+    block, line, end = block.lower(), 0, 0
+    while lost := _LOST_LETTER.search(block, end):
+        start = block.rfind("\n", 0, lost.start()) + 1
+        line, end = line + block.count("\n", end, start), block.index("\n", start)
+        damaged = [word for word in re.split(r"[\[\]]", block[start:end]) if _LOST_LETTER.search(word)]
+        yield line, any(_LOST_RUN.search(word) or not published(word) for word in damaged)
 
 
 def fold_arabic(block: str) -> str:

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from polywer_metric.cores import inner, kernel
+from polywer_metric.cores import inlined, lean_kernel
 
-_IS_SPACE = np.array([chr(code).isspace() for code in range(0x3001)])  # no white space lies higher
+# A mask for each character: no bits for white space, which lies no higher than U+3000, and else all.
+_INSIDE = np.array([0 if chr(code).isspace() else -1 for code in range(0x3002)], np.int8)
 _NEWLINE = ord("\n")
 _FREE = -1
+_CHUNK = 1 << 16  # characters at a time, which stay in the processor's cache
+_END, _LENGTH, _DIGEST = range(3)  # the columns of a table of places
 
 
 class Tokens(NamedTuple):
@@ -37,11 +41,12 @@ def code_points(text: str) -> np.ndarray:
 
 def split_texts(texts: list[str], lengths: np.ndarray) -> Tokens:
     """Tokenise texts whose lengths are known."""
-    numbering = _Numbering(len(texts), int(lengths.sum()))
-    # Joined a few hundred at a time, the characters stay in the processor's cache.
-    for first in range(0, len(texts), 512):
-        chunk = slice(first, first + 512)
-        numbering.add(code_points("".join(texts[chunk])), np.cumsum(lengths[chunk]))
+    ends = np.concatenate([[0], np.cumsum(lengths + 1)])
+    numbering = _Numbering(len(texts), int(ends[-1]))
+    cuts = np.searchsorted(ends, np.arange(0, ends[-1], _CHUNK)).tolist()
+    for first, last in pairwise(dict.fromkeys([*cuts, len(texts)])):
+        codes = code_points("\n".join([*texts[first:last], ""]))
+        numbering.add(codes, ends[first + 1 : last + 1] - ends[first] - 1)
     return numbering.tokens()
 
 
@@ -58,21 +63,30 @@ class _Numbering:
     """Tokens in the making, and an open-addressing table of the distinct ones."""
 
     def __init__(self, texts: int, characters: int) -> None:
-        most = (characters + texts) // 2 + 1  # room that is never touched takes no memory
+        most = characters // 2 + 1  # room that is never touched takes no memory
         self._found = Tokens(
             np.empty(most, np.int32),
             np.zeros(texts + 1, np.int64),
-            np.empty(characters + most, np.int32),
+            np.empty(characters, np.int32),
             np.zeros(most + 1, np.int64),
         )
-        self._slots = np.full(256, _FREE, np.int32)
+        self._digests = np.empty(most, np.uint32)
+        self._slots = np.empty(0, np.int32)
         self._texts = self._distinct = 0
 
-    def add(self, codes: np.ndarray, ends: np.ndarray) -> None:
-        self._slots, self._distinct = _number(
-            codes, ends, self._found, self._slots, self._texts, self._distinct
-        )
-        self._texts += len(ends)
+    def add(self, codes: np.ndarray, newlines: np.ndarray) -> None:
+        """Add texts, given where the newline after each one stands."""
+        places = np.empty((len(codes) // 2 + 1, 3), np.uint32)
+        places = places[: _find_tokens(codes, places)]
+        needed = 2 * (self._distinct + len(places))  # at most half full, whatever these texts hold
+        if needed > len(self._slots):
+            self._slots = np.full(1 << needed.bit_length(), _FREE, np.int32)
+            _fill_table(self._slots, self._digests[: self._distinct])
+        starts = self._found.starts[self._texts :]
+        starts[1 : len(newlines) + 1] = starts[0] + np.searchsorted(places[:, _END], newlines, "right")
+        found = self._found._replace(ids=self._found.ids[starts[0] :])
+        self._distinct = _number(codes, places, found, self._digests, self._slots, self._distinct)
+        self._texts += len(newlines)
 
     def tokens(self) -> Tokens:
         ids, starts, spellings, spelling_starts = self._found
@@ -80,81 +94,59 @@ class _Numbering:
         return Tokens(ids[: starts[-1]], starts, spellings[: spelling_starts[-1]], spelling_starts)
 
 
-@inner
-def _is_space(code: int) -> bool:
-    return code < len(_IS_SPACE) and _IS_SPACE[np.uint32(code)]
+@lean_kernel
+def _find_tokens(codes: np.ndarray, places: np.ndarray) -> int:
+    """No branch depends on the text, as the processor would guess wrong at the end of every token."""
+    count, length, digest = np.uint64(0), 0, 0
+    for at in range(len(codes)):
+        places[count, _END], places[count, _LENGTH], places[count, _DIGEST] = at, length, digest >> 32
+        inside = _INSIDE[min(np.uint32(codes[at]), np.uint32(len(_INSIDE) - 1))]
+        count += np.uint64(length & ~inside != 0)
+        length, digest = (length + 1) & inside, ((digest + codes[at]) * 0x2545F4914F6CDD1D) & inside
+    return count
 
 
-@inner
-def _mix(digest: int, code: int) -> int:
-    return (digest + code) * 0x2545F4914F6CDD1D
-
-
-@inner
-def _first_slot(digest: int, slots: np.ndarray) -> int:
-    return (digest >> 32) & (len(slots) - 1)
-
-
-@kernel
-def _larger_table(found: Tokens, distinct: int, size: int) -> np.ndarray:
-    slots = np.full(size, _FREE, np.int32)
-    for token in range(distinct):
-        digest = 0
-        for at in range(found.spelling_starts[token], found.spelling_starts[token + 1] - 1):
-            digest = _mix(digest, found.spellings[at])
-        slot = _first_slot(digest, slots)
+@lean_kernel
+def _fill_table(slots: np.ndarray, digests: np.ndarray) -> None:
+    for token in range(len(digests)):
+        slot = digests[token] & (len(slots) - 1)
         while slots[slot] != _FREE:
-            slot = (slot + 1) & (size - 1)
+            slot = (slot + 1) & (len(slots) - 1)
         slots[slot] = token
-    return slots
 
 
-@kernel
+@lean_kernel
 def _number(
-    codes: np.ndarray, ends: np.ndarray, found: Tokens, slots: np.ndarray, text: int, distinct: int
-) -> tuple[np.ndarray, int]:
-    start = 0
-    for end in ends:
-        while 2 * distinct + (end - start + 1) > len(slots):  # at most half full, whatever this text holds
-            slots = _larger_table(found, distinct, 4 * len(slots))
-        distinct = _number_text(codes[start:end], found, slots, text, distinct)
-        start, text = end, text + 1
-    return slots, distinct
-
-
-@inner
-def _number_text(codes: np.ndarray, found: Tokens, slots: np.ndarray, text: int, distinct: int) -> int:
-    ids, starts, spellings, spelling_starts = found
-    count, length, digest = starts[text], 0, 0
-    for end in range(len(codes) + 1):
-        if end < len(codes) and not _is_space(codes[end]):
-            digest, length = _mix(digest, codes[end]), length + 1
-        elif length:
-            token = codes[end - length : end]
-            slot = _first_slot(digest, slots)
-            while slots[slot] != _FREE:
-                known = slots[slot]
-                if same(token, spellings[spelling_starts[known] : spelling_starts[known + 1] - 1]):
-                    break
-                slot = (slot + 1) & (len(slots) - 1)
-            if slots[slot] == _FREE:
-                slots[slot], at = distinct, spelling_starts[distinct]
-                for offset in range(length):
-                    spellings[at + offset] = token[offset]
-                spellings[at + length] = _NEWLINE
-                distinct += 1
-                spelling_starts[distinct] = at + length + 1
-            ids[count] = slots[slot]
-            count, length, digest = count + 1, 0, 0
-    starts[text + 1] = count
+    codes: np.ndarray,
+    places: np.ndarray,
+    found: Tokens,
+    digests: np.ndarray,
+    slots: np.ndarray,
+    distinct: int,
+) -> int:
+    ids, _, spellings, spelling_starts = found
+    for index in range(len(places)):  # these reads overlap, and leave what the next loop needs in the cache
+        ids[index] = spellings[spelling_starts[max(slots[places[index, _DIGEST] & (len(slots) - 1)], 0)]]
+    for index in range(len(places)):
+        length, digest = places[index, _LENGTH], places[index, _DIGEST]
+        start, slot = places[index, _END] - length, digest & (len(slots) - 1)
+        while slots[slot] != _FREE and not _spells(found, slots[slot], codes, start, length):
+            slot = (slot + 1) & (len(slots) - 1)
+        if slots[slot] == _FREE:
+            slots[slot], digests[distinct], at = distinct, digest, spelling_starts[distinct]
+            for offset in range(length):
+                spellings[at + offset] = codes[start + offset]
+            spellings[at + length] = _NEWLINE
+            distinct += 1
+            spelling_starts[distinct] = at + length + 1
+        ids[index] = slots[slot]
     return distinct
 
 
-@inner
-def same(first: np.ndarray, second: np.ndarray) -> bool:
-    if len(first) != len(second):
-        return False
-    for index in range(len(first)):  # noqa: SIM110 (numba compiles no generators)
-        if first[index] != second[index]:
+@inlined
+def _spells(found: Tokens, token: int, codes: np.ndarray, start: int, length: int) -> bool:
+    at = np.uint64(found.spelling_starts[np.uint32(token)])
+    for offset in range(length):
+        if found.spellings[at + np.uint64(offset)] != codes[np.uint64(start + offset)]:
             return False
-    return True
+    return found.spellings[at + length] == _NEWLINE
