@@ -67,7 +67,8 @@ def add_tab(opened: Any, shelf: Shelf) -> None:
 
     inputs, quiet = [sentence, n, loaded], {"trigger_mode": "always_last", "show_progress": "hidden"}
     on([opened], show, inputs, result)
-    on([sentence.input, sentence.submit, n.change], show, inputs, result, **quiet)
+    # Gradio's `input` event comes only from keys, so it would miss pasted and dictated text.
+    on([sentence.change, sentence.submit, n.change], show, inputs, result, **quiet)
     on([result.select], show_word, inputs, result, **quiet)
     on(
         [load.click, repo.submit, filename.submit],

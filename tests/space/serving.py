@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
+MANUAL = ROOT / "docs" / "space.md"
 MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 

@@ -1,3 +1,4 @@
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -6,6 +7,7 @@ from gradio_client.exceptions import AppError
 
 import polywer_metric
 from fastsubs_module import FastSubs
+from tests.space.serving import MANUAL
 
 pytestmark = pytest.mark.xdist_group("space")
 
@@ -32,6 +34,12 @@ def test_the_routes_and_their_parameters_are_kept(client):
         ],
         "/fastsubs": [("sentence_with_blank", ...), ("n", 10), ("model", ""), ("filename", "")],
     }
+
+
+def test_the_manuals_client_prints_what_it_says(server, capsys):
+    [script] = re.findall(r"(?s)```py\n(from gradio_client.*?)```", MANUAL.read_text(encoding="utf-8"))
+    exec(script.replace('"http://127.0.0.1:7860"', f"{server!r}, verbose=False") + "client.close()", {})
+    assert capsys.readouterr().out.splitlines() == re.findall("  # (.*)", script)
 
 
 def test_polywer_returns_the_librarys_result(client):

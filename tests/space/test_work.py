@@ -1,4 +1,5 @@
 import ast
+import re
 import subprocess
 import sys
 import threading
@@ -12,7 +13,7 @@ import polywer_metric
 from space import settings
 from space.work import messages, utterance
 from space.work.substitutes import words_of
-from tests.space.serving import ROOT
+from tests.space.serving import MANUAL, ROOT
 
 
 def test_the_space_uses_public_names_only():
@@ -26,6 +27,16 @@ def test_the_space_uses_public_names_only():
                 used.add((node.value.id, node.attr))
     ours = [(module, name) for module, name in used if module.startswith(tuple(public))]
     assert ours and all(name in public.get(module, ()) for module, name in ours)
+
+
+def test_the_manual_states_every_limit():
+    limits = MANUAL.read_text(encoding="utf-8").partition("## Limits")[2].partition("##")[0]
+    for name, value in vars(settings).items():
+        if isinstance(value, int):
+            scale, unit = {"BYTES": (10**6, " MB"), "SECONDS": (60, " minutes")}.get(
+                name.split("_")[-1], (1, "")
+            )
+            assert re.search(rf" {value // scale:,}{unit}[,;]? ", limits), name
 
 
 def test_the_examples_need_no_model():
