@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any
 
 import gradio as gr
-from gradio_client.utils import is_file_obj, is_http_url_like, traverse
+from gradio.utils import get_upload_folder, is_in_or_equal
+from gradio_client.utils import is_file_obj, traverse
 from starlette.concurrency import run_in_threadpool
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.responses import PlainTextResponse
@@ -19,16 +20,20 @@ _CLOSED = re.compile(r"/gradio_api/((file[=/]|proxy=)https?:|process_recording|d
 
 
 class Page(gr.Blocks):
-    """Gradio downloads any input that is shaped like a file and names a URL, whatever its size."""
+    """Gradio downloads an input that is shaped like a file and names a URL, and fails on a swept upload."""
 
     async def preprocess_data(self, block_fn: Any, inputs: list[Any], *more: Any, **named: Any) -> Any:
-        traverse(inputs, _refuse_url, is_file_obj)
+        traverse(inputs, _check_upload, is_file_obj)
         return await super().preprocess_data(block_fn, inputs, *more, **named)
 
 
-def _refuse_url(file: dict[str, Any]) -> None:
-    if is_http_url_like(file["path"]):
-        raise gr.Error("Upload the file: this server fetches no URL.", print_exception=False)
+def _check_upload(file: dict[str, Any]) -> None:
+    if not (is_in_or_equal(file["path"], get_upload_folder()) and Path(file["path"]).is_file()):
+        minutes = settings.FILE_SECONDS // 60
+        raise gr.Error(
+            f"This server reads only uploads, and keeps each for {minutes} minutes. Upload the file again.",
+            print_exception=False,
+        )
 
 
 class Gate:

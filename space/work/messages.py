@@ -20,7 +20,7 @@ _REWORDING = {
     r"with (split|subset|sheet)= or --\w+": r"in the \1 box",
     r"Leave out (\w+)= or --\w+": r"Empty the \1 box",
     r"with --format lines, --format kaldi or --format trn": "in the format box",
-    r"(add|use|choose another) --format ?(\w*)": r"change the format box",
+    r"(add|use|choose another) --format( \w+)?": "change the format box",
     r"with --on-unmatched skip": "by ticking the box below the files",
     r"needs a token|(accept its terms|Load it with datasets\.load_dataset).*": "cannot be used here",
     re.escape(tempfile.gettempdir()) + r"/(?:[^/\s]+/)+": "",

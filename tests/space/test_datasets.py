@@ -58,11 +58,6 @@ def test_a_hub_name_is_never_a_path(monkeypatch, tmp_path):
         assert "not the name of a Hub dataset" in refusal(OnHub(name).read)
 
 
-def test_an_upload_that_was_swept_is_asked_for_again(tmp_path):
-    assert "Upload it again" in refusal(Uploaded((tmp_path / "a.csv",)).read)
-    assert "Upload it again" in refusal(Paired(tmp_path / "ref", tmp_path / "hyp").read)
-
-
 def test_a_column_left_out_is_not_guessed_again():
     rows = Dataset.from_dict(ROWS)
     assert score_system(rows, COLUMNS, "who", False, {}).errors == 0

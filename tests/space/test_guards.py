@@ -1,6 +1,8 @@
 """What a stranger cannot make the server do. Every file and URL named here is the test's own."""
 
 import os
+import uuid
+from pathlib import Path
 
 import httpx
 import pytest
@@ -32,17 +34,17 @@ def test_an_input_that_names_a_url_is_not_fetched(server, hub):
     file = {"path": f"{hub.url}/anything", "meta": {"_type": "gradio.FileData"}}
     route = f"{server}/gradio_api/call/polywer"
     event = httpx.post(route, json={"data": [file, "a"]}).json()["event_id"]
-    assert "fetches no URL" in httpx.get(f"{route}/{event}").text
+    assert "reads only uploads" in httpx.get(f"{route}/{event}").text
     assert not hub.requests
 
 
 @pytest.mark.parametrize("meta", [{"meta": {"_type": "gradio.FileData"}}, {}])
-def test_a_path_on_the_server_is_not_taken_for_an_upload(server, meta, tmp_path):
+def test_only_an_upload_that_is_still_kept_is_read(server, meta, tmp_path):
     def preview(path, **more):
         """The request that the page makes after an upload."""
         values = {"results-file": [{"path": path, **more}]}
         data = [values.get(props[each].get("elem_id"), props[each].get("value")) for each in read["inputs"]]
-        session = {"session_hash": f"visitor{len(path)}{len(more)}"}
+        session = {"session_hash": uuid.uuid4().hex}
         event = {"data": data, "fn_index": read["id"]} | session
         httpx.post(f"{server}/gradio_api/queue/join", json=event).raise_for_status()
         return httpx.get(f"{server}/gradio_api/queue/data", params=session, timeout=180).text
@@ -53,7 +55,9 @@ def test_a_path_on_the_server_is_not_taken_for_an_upload(server, meta, tmp_path)
     (path := tmp_path / "operators.csv").write_text("ref,hyp\nprivate,words\n")
     [uploaded] = httpx.post(f"{server}/gradio_api/upload", files={"files": path.read_bytes()}).json()
     assert "private" in preview(uploaded, meta={"_type": "gradio.FileData"})
-    assert "private" not in preview(str(path), **meta)
+    assert "reads only uploads" in preview(str(path), **meta)
+    Path(uploaded).unlink()  # as the sweep does
+    assert "Upload the file again" in preview(uploaded, **meta)
     assert httpx.get(f"{server}/gradio_api/file={path}").status_code == 403
 
 
