@@ -1,7 +1,6 @@
 import shutil
 
 import pytest
-from gradio_client import Client
 from huggingface_hub import hf_hub_download
 from playwright.sync_api import expect
 
@@ -9,7 +8,7 @@ from space import publish
 from tests import browser
 from tests.loopback_hub import TOKEN
 from tests.space.hub import Hub
-from tests.space.serving import MODEL, ROOT, serving, without_the_checkout
+from tests.space.serving import MODEL, ROOT, client_of, serving, without_the_checkout
 
 page = browser.page
 PATIENCE = 180_000  # milliseconds, as a first answer may have to compile kernels
@@ -38,15 +37,15 @@ def server(hub, model_folder, tmp_path_factory):
         (copy := folder / compiled.relative_to(ROOT)).parent.mkdir(exist_ok=True, parents=True)
         shutil.copy(compiled, copy)
     environment = hub.environment(home) | {"HF_TOKEN": TOKEN, "POLYWER_MODEL": model_folder}
-    with serving(["-S", "app.py"], folder, without_the_checkout(environment)) as address:
+    environment = without_the_checkout(environment) | {"TMPDIR": str(tmp_path_factory.mktemp("files"))}
+    with serving(["-S", "app.py"], folder, environment, seconds_to_stop=0) as address:
         yield address
 
 
 @pytest.fixture(scope="session")
 def client(server):
-    client = Client(server, verbose=False, token=False)
-    yield client
-    client.close()
+    with client_of(server) as client:
+        yield client
 
 
 @pytest.fixture

@@ -5,8 +5,10 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+
+from gradio_client import Client
 
 ROOT = Path(__file__).parents[2]
 MANUAL = ROOT / "docs" / "space.md"
@@ -14,7 +16,7 @@ MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
 @contextmanager
-def serving(arguments, folder, environment):
+def serving(arguments, folder, environment, seconds_to_stop=30):
     """Yields the address, once it answers."""
     with socket.socket() as spare:
         spare.bind(("127.0.0.1", 0))
@@ -27,8 +29,13 @@ def serving(arguments, folder, environment):
         finally:
             server.terminate()
             with suppress(subprocess.TimeoutExpired):
-                server.wait(30)
+                server.wait(seconds_to_stop)
             server.kill()
+
+
+def client_of(address):
+    """The address is plain HTTP, yet to verify it the client would load every certificate at each call."""
+    return closing(Client(address, verbose=False, token=False, ssl_verify=False))
 
 
 def without_the_checkout(environment):

@@ -2,12 +2,11 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from gradio_client import Client
 from gradio_client.exceptions import AppError
 
 import polywer_metric
 from fastsubs_module import FastSubs
-from tests.space.serving import MANUAL
+from tests.space.serving import MANUAL, client_of
 
 pytestmark = pytest.mark.xdist_group("space")
 
@@ -85,12 +84,9 @@ def test_a_refusal_is_a_sentence(client, route, arguments, sentence):
 
 def test_twenty_clients_each_get_their_own_answer(server):
     def ask(number):
-        client = Client(server, verbose=False, token=False)
-        try:
+        with client_of(server) as client:
             result = client.predict("a " * 20, "a " * number, api_name="/polywer")
             return result["hits"], len(client.predict("the ___", number, api_name="/fastsubs"))
-        finally:
-            client.close()
 
     with ThreadPoolExecutor(20) as pool:
         assert list(pool.map(ask, range(1, 21))) == [(number, number) for number in range(1, 21)]
