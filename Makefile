@@ -4,6 +4,9 @@ BIN := .venv/bin
 EXTRAS ?= dev,space
 DEMO_MODEL := sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
 
+# Installing compiles no bytecode, so the first run must be free to, or each import of torch takes seconds more.
+unexport PYTHONDONTWRITEBYTECODE
+
 comma := ,
 INSTALLED := .venv/.installed-$(subst $(comma),-,$(EXTRAS))
 READY := $(INSTALLED) .venv/.kernels
