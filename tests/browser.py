@@ -28,7 +28,7 @@ def page():
     """A tab that shares nothing with any other. An error in a page's script fails the test."""
     with chromium().new_context() as context:
         tab, errors = context.new_page(), []
-        tab.on("pageerror", errors.append)
+        tab.on("pageerror", lambda error: errors.append(error))
         yield tab
     assert not errors
 
