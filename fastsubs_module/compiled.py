@@ -1,10 +1,12 @@
 """How this package compiles with numba. Import it only from modules that are themselves imported late."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numba
 from llvmlite import ir
+from numba.core.caching import FunctionCache
 from numba.extending import intrinsic
 
 # Kernels work in arrays that their callers allocate. Without reference counts (`_nrt`) they compile
@@ -12,12 +14,20 @@ from numba.extending import intrinsic
 _OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
+class _OptionalCache(FunctionCache):
+    """What `cache=True` sets up, except that a full disk does not fail the call."""
+
+    def save_overload(self, *arguments: Any) -> None:
+        with suppress(OSError):
+            super().save_overload(*arguments)
+
+
 def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compile a function that Python calls, and keep the machine code if any folder will take it."""
-    try:
-        return numba.njit(cache=True, **_OPTIONS)(function)
-    except RuntimeError:  # both the install folder and the home folder are read-only
-        return numba.njit(**_OPTIONS)(function)
+    compiled = numba.njit(**_OPTIONS)(function)
+    with suppress(RuntimeError):  # both the install folder and the home folder are read-only
+        compiled._cache = _OptionalCache(function)
+    return compiled
 
 
 def step(function: Callable[..., Any]) -> Callable[..., Any]:

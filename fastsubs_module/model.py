@@ -162,7 +162,7 @@ class FastSubs:
         """Every position of every sentence, as arrays, on all cores unless `threads` is fewer."""
         options, vocabulary = Options(n, p, special_tokens, threads), self._search.vocabulary
         words = split_sentences(sentences)
-        vocabulary.warn_if_mostly_unknown(words)
+        vocabulary.warn_of_mismatch(words)
         positions = vocabulary.encode(words, ends=special_tokens)
         announce(self._search, len(positions.at))
         return Batch(vocabulary, words, positions, find_best(self._search, positions, options))
@@ -172,7 +172,7 @@ class FastSubs:
         check_count("index", index, least=0)
         if index >= len(words) + ends:
             raise ValueError(f"index {index} is outside a sentence of {len(words)} words, counted from 0")
-        vocabulary.warn_if_mostly_unknown([words[:index] + words[index + 1 :]])
+        vocabulary.warn_of_mismatch([words[:index] + words[index + 1 :]])
         announce(self._search, 1)
         return words, vocabulary.encode([words], ends)._replace(at=np.array([index + 1], np.int64))
 

@@ -1,4 +1,4 @@
-"""Whether this machine has room to list or index a model, judged before any work is done."""
+"""Whether this machine has room to train, list or index a model, judged before the work is done."""
 
 import shutil
 from collections.abc import Sequence
@@ -61,6 +61,12 @@ def check_room_to_list(name: str, size: Size) -> None:
     _check(job, size.memory_to_list, "of memory", _free_memory(), "Do this on a larger machine.")
 
 
+def check_room_to_train(tokens: int, order: int) -> None:
+    """By the least that any text needs, which is what a repetitive one takes."""
+    job, needed = f"training on the first {tokens:,} words alone", (40 if order > 1 else 12) * tokens
+    _check(job, needed, "of memory", _free_memory(), "Use less text, or KenLM's lmplz, which works on disk.")
+
+
 def _check(job: str, needed: int, where: str, free: int, remedy: str) -> None:
     if needed > free:
         from rich.filesize import decimal
@@ -73,8 +79,11 @@ def _check(job: str, needed: int, where: str, free: int, remedy: str) -> None:
 def _free_memory() -> int:
     import psutil
 
-    free = psutil.virtual_memory().available
+    free, process = psutil.virtual_memory().available, psutil.Process()
+    used = process.memory_info()
+    if hasattr(process, "rlimit") and (cap := process.rlimit(psutil.RLIMIT_AS)[0]) >= 0:  # `ulimit -v`
+        free = min(free, cap - used.vms)
     for limit in _CGROUP_LIMITS:  # in a container, such as a Space, psutil sees the host's memory
         with suppress(OSError, ValueError):
-            free = min(free, int((_CGROUP / limit).read_text()) - psutil.Process().memory_info().rss)
+            free = min(free, int((_CGROUP / limit).read_text()) - used.rss)
     return max(free, 0)

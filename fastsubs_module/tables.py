@@ -6,10 +6,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsubs_module.errors import ModelError
-
-__all__ = ["BEGIN", "END", "IMPOSSIBLE", "UNKNOWN", "ModelError", "NgramTables", "Ngrams"]
-
 BEGIN = "<s>"
 END = "</s>"
 UNKNOWN = "<unk>"

@@ -11,11 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastsubs_module.progress import progress
+from fastsubs_module.room import check_room_to_train
 from fastsubs_module.rows import lexical_order, run_starts
 from fastsubs_module.tables import BEGIN, END, IMPOSSIBLE, MAX_NGRAMS, MAX_ORDER, UNKNOWN, Ngrams, NgramTables
 from fastsubs_module.vocabulary import Sentence, split_words
 
 MAX_TOKENS = MAX_NGRAMS
+_CHECKED_EVERY = 1 << 20  # words
 _MARKERS = (UNKNOWN, BEGIN, END)
 _BEGIN, _END = 1, 2
 _FALLBACK_DISCOUNTS = (0.5, 1.0, 1.5)
@@ -35,7 +37,7 @@ class _Counts(NamedTuple):
 def train(sentences: Iterable[Sentence], order: int, prune: Sequence[int] = ()) -> NgramTables:
     """Estimate a model. It drops k-grams seen `prune[k - 1]` times or fewer; the last value carries on."""
     thresholds = _thresholds(order, prune)
-    words, tokens = _number_words(sentences)
+    words, tokens = _number_words(sentences, order)
     with progress("Estimating the model", 2 * order) as report:
         levels = []
         for level in _count(tokens, len(words), order):
@@ -74,15 +76,17 @@ def _thresholds(order: int, prune: Sequence[int]) -> list[int]:
     return [*prune, *[max(prune, default=0)] * (order - len(prune))]
 
 
-def _number_words(sentences: Iterable[Sentence]) -> tuple[list[str], NDArray[np.int32]]:
+def _number_words(sentences: Iterable[Sentence], order: int) -> tuple[list[str], NDArray[np.int32]]:
     """Words in order of first use, and the text as their ids. Blank sentences are skipped."""
     ids = defaultdict(count(len(_MARKERS)).__next__, zip(_MARKERS, count()))
-    tokens = array("i")
+    tokens, checked = array("i"), 0
     for sentence in sentences:
         if words := split_words(sentence):
             tokens.extend((_BEGIN, *map(ids.__getitem__, words), _END))
         if len(tokens) > MAX_TOKENS:
             raise ValueError(f"the text is past the limit of {MAX_TOKENS:,} words; use KenLM's lmplz")
+        if len(tokens) > checked + _CHECKED_EVERY:
+            check_room_to_train(checked := len(tokens), order)
     if not tokens:
         raise ValueError("the text has no words to train on")
     return list(ids), np.frombuffer(tokens, np.int32)

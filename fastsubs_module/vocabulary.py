@@ -1,6 +1,7 @@
 """A model's words, and sentences turned into their ids."""
 
 import re
+import unicodedata
 import warnings
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -19,6 +20,10 @@ _WORD = re.compile(r"[^ \t\n\r\f\v]+")
 _OTHER_SPACE = (
     "The text has a no-break or other Unicode space, which is kept as part of a word. "
     "If it should separate words, replace it with a plain space."
+)
+_OTHER_FORM = (
+    "Some words of the text are unknown only because the model encodes their accents or marks differently. "
+    "Convert the text with unicodedata.normalize({!r}, text)."
 )
 
 
@@ -103,11 +108,14 @@ class Vocabulary:
         tokens[is_word] = np.fromiter(ids, np.int32, lengths.sum())
         return Positions(tokens, np.flatnonzero(tokens != self.begin if ends else is_word))
 
-    def warn_if_mostly_unknown(self, sentences: list[list[str]]) -> None:
+    def warn_of_mismatch(self, sentences: list[list[str]]) -> None:
         """Say why, when the text does not look like the model's. A sample of it is enough."""
         sample = sentences[:: len(sentences) // 200 + 1]
         words = [word for sentence in sample for word in sentence[:200]]
         unknown = [word for word in words if word not in self.ids]
+        for form in ("NFC", "NFD"):
+            if any(unicodedata.normalize(form, word) in self.ids for word in unknown):
+                warnings.warn(_OTHER_FORM.format(form), stacklevel=4)
         if len(unknown) < 2 or 2 * len(unknown) <= len(words):
             return
         if 2 * sum(word.upper() in self.ids for word in unknown) > len(unknown):

@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,6 +14,8 @@ from fastsubs_module.errors import ModelError
 from fastsubs_module.progress import progress
 
 BLOCK_BYTES = 1 << 20  # also the longest line, and the most text allowed between entries
+MAX_PACKING = 200  # real models pack less than tenfold
+_BLANK_LINES = re.compile(rb"[ \t\n]*\n")
 
 
 class Lines:
@@ -56,7 +59,9 @@ class Lines:
                 line = line.removeprefix(codecs.BOM_UTF8)
             if stripped := line.strip(b" \t\n"):
                 return stripped
-            skipped += len(line)
+            if more := _BLANK_LINES.match(self.block, self.at):
+                self.at, self.number = more.end(), self.number + more[0].count(b"\n")
+            skipped += self.at - start
             if skipped > BLOCK_BYTES // 16:
                 raise self.error("more than 64 KiB of blank lines; this is not an ARPA model")
         return None
@@ -82,6 +87,11 @@ def open_lines(path: Path, name: str, max_bytes: int | None) -> Iterator[Lines]:
             unpacked += len(block)
             if max_bytes is not None and unpacked > max_bytes:
                 raise ModelError(f"{name} unpacks to more than the limit of {max_bytes:,} bytes")
+            if unpacked > 4 * BLOCK_BYTES + MAX_PACKING * raw.tell():
+                raise lines.error(
+                    f"the file unpacks to more than {MAX_PACKING} times its size, as no real model does; "
+                    "if you trust it, unpack it and load the result"
+                )
             report(raw.tell())
             return block
 
@@ -92,5 +102,7 @@ def open_lines(path: Path, name: str, max_bytes: int | None) -> Iterator[Lines]:
 def _read_block(file: BinaryIO, lines: Lines) -> bytes:
     try:
         return file.read(BLOCK_BYTES)
+    except MemoryError:
+        raise
     except Exception as error:  # each decompressor has an error class of its own
         raise lines.error(f"the file is damaged or cut short ({error}); fetch it again") from error

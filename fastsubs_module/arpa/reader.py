@@ -87,6 +87,8 @@ def _skip_preamble(lines: Lines) -> bytes:
         raise lines.error("this is a Git LFS pointer, not the model; run `git lfs pull` to fetch it")
     if b"\0" in first:
         raise lines.error("this is binary data or UTF-16 text, not an ARPA model in UTF-8")
+    if b"\r" in first:
+        raise lines.error("its lines end in a bare CR; save it with LF or CRLF line ends")
     raise lines.error(
         f"not an ARPA model: it starts {_quote(first)}, and no `\\data\\` line with `ngram 1=COUNT` "
         "below it comes in the first MiB"

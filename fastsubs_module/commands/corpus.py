@@ -4,6 +4,7 @@ import csv
 import io
 import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, cast
@@ -36,7 +37,7 @@ def _lines(name: str) -> Iterator[str]:
         try:
             for _, lines in line_blocks(cast(io.BufferedIOBase, file), name):
                 yield from lines
-        except ValueError:
+        except (ValueError, MemoryError):
             raise
         except Exception as error:  # each decompressor has an error class of its own
             raise ValueError(f"{name} is damaged or cut short ({error})") from error
@@ -73,7 +74,7 @@ def _place_of(column: str, names: list[str], name: str) -> int:
 def _open_dataset(name: str, builder: str | None, config: str | None, split: str) -> Any:
     import datasets
 
-    try:
+    with _blaming(name):
         if builder:
             return datasets.load_dataset(builder, data_files=name, split="train", streaming=True)
         if (Path(name) / "dataset_dict.json").is_file():
@@ -81,15 +82,22 @@ def _open_dataset(name: str, builder: str | None, config: str | None, split: str
         if (Path(name) / "state.json").is_file():
             return datasets.load_from_disk(name)
         return datasets.load_dataset(name, config, split=split, streaming=True)
-    except Exception as error:
-        raise ValueError(f"{name} could not be opened as a dataset: {error}") from error
 
 
 def _column(dataset: Any, name: str, column: str) -> Iterator[Sentence]:
-    try:
+    with _blaming(name):
         names = list(dataset.column_names or next(iter(dataset), {}))
         column = names[_place_of(column, names, "it")]
         for rows in dataset.select_columns([column]).iter(batch_size=10_000):
             yield from (row for row in rows[column] if row is not None)
+
+
+@contextmanager
+def _blaming(name: str) -> Iterator[None]:
+    """`datasets` raises errors of many classes, and for an empty file one with no message."""
+    try:
+        yield
+    except MemoryError:
+        raise
     except Exception as error:
-        raise ValueError(f"{name} could not be read as a dataset: {error}") from error
+        raise ValueError(f"{name} could not be read as a dataset: {str(error) or 'it is empty'}") from error

@@ -26,11 +26,12 @@ def line_blocks(stream: io.BufferedIOBase, name: str) -> Iterator[tuple[int, lis
     """The first line's number, and as many lines as are ready: it never waits for more while it has one."""
     # Bytes that are not UTF-8 pass through, and match the same bytes in a model.
     decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder("utf-8-sig")("surrogateescape"), True)
-    number, rest, ended, warned = 1, "", False, False
+    number, ended, warned = 1, False, False
+    unfinished = io.StringIO()
     while not ended:
         block = stream.read1(_BLOCK_BYTES)
         ended = not block
-        text = rest + decoder.decode(block, final=ended)
+        text = decoder.decode(block, final=ended)
         if "\0" in text:
             line = number + text.count("\n", 0, text.index("\0"))
             raise ValueError(f"{name}, line {line}: this is binary data or UTF-16; save the text as UTF-8")
@@ -38,17 +39,19 @@ def line_blocks(stream: io.BufferedIOBase, name: str) -> Iterator[tuple[int, lis
             line, warned = number + text.count("\n", 0, byte.start()), True
             remedy = "its words will match only a model in the same encoding"
             warnings.warn(f"{name}, line {line}: the text is not UTF-8; {remedy}.", stacklevel=2)
-        *lines, rest = text.split("\n")
-        if len(rest) > MAX_LINE:
+        first, *lines = text.split("\n")
+        unfinished.write(first)
+        if unfinished.tell() > MAX_LINE:
             raise ValueError(
-                f"{name}, line {number + len(lines)}: the line is past the limit of {MAX_LINE:,} characters; "
+                f"{name}, line {number}: the line is past the limit of {MAX_LINE:,} characters; "
                 "put one sentence on each line"
             )
-        if ended and rest:
-            lines.append(rest)
-        if lines:
+        if lines or (ended and unfinished.tell()):
+            lines.insert(0, unfinished.getvalue())
+            unfinished = io.StringIO()
+            unfinished.write(lines.pop() if len(lines) > 1 else "")
             yield number, lines
-        number += len(lines)
+            number += len(lines)
 
 
 def parse_target(line: str) -> Target:

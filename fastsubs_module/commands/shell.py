@@ -6,6 +6,7 @@ import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Annotated, Any, NoReturn
 
 import typer
@@ -46,6 +47,9 @@ def plain_errors(program: str) -> Iterator[None]:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(status)
 
+    # A stream that the shell closed is None.
+    sys.stdin = sys.stdin or Path(os.devnull).open()  # noqa: SIM115
+    sys.stdout = sys.stdout or Path(os.devnull).open("w")  # noqa: SIM115
     warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
@@ -57,7 +61,7 @@ def plain_errors(program: str) -> Iterator[None]:
         say("interrupted; no file was left half-written")
         leave(130)
     except MemoryError:
-        say("out of memory; use a smaller or pruned model")
+        say("out of memory; use a smaller model or text, or a larger machine")
         leave(1)
     except OSError as error:
         say(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error)

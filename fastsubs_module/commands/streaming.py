@@ -95,7 +95,7 @@ class Answerer:
 
     def _answer(self, sentences: list[list[str]], positions: Positions, heads: list[Any]) -> None:
         search, options, sample = self.search, self.options, self.style.sample
-        search.vocabulary.warn_if_mostly_unknown(sentences)
+        search.vocabulary.warn_of_mismatch(sentences)
         width = max(min(options.n or search.vocabulary.candidates, search.vocabulary.candidates), sample or 0)
         at_once = max(min(_RESULTS_AT_ONCE // width, 2 * search.positions_at_once), 1)
         for start in range(0, len(heads), at_once):

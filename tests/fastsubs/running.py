@@ -1,9 +1,11 @@
 """The commands, run in this process for speed, or in one of their own where that is the point."""
 
+import resource
 import signal
 import subprocess
 import sys
 import warnings
+from contextlib import contextmanager
 from pathlib import Path
 from unittest import mock
 
@@ -33,3 +35,13 @@ def entries(line, head=True):
     """A line of output as a dict of substitute -> value."""
     fields = (field.rpartition(" ") for field in line.split("\t")[head:])
     return {word: float(value) for word, _, value in fields}
+
+
+@contextmanager
+def full_disk(room):
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)

@@ -86,6 +86,7 @@ def test_only_spaces_and_tabs_separate_words(read, tmp_path, word):
     ("old", "new", "message"),
     [
         (b"-0.4\ta", b"nan\ta", "line 18: `nan` is not a number"),
+        (b"-0.4\ta", b"\n \n\t\n nan\ta", "line 21: `nan` is not a number"),
         (b"-0.4\ta", b"1_0\ta", "line 18: `1_0` is not a number"),
         (b"-0.4\ta", b"-4e-\ta", "line 18: `-4e-` is not a number"),
         (b"cat\t-0.15", b"cat\t1e30", "line 18: `1e30` is too large"),
@@ -100,6 +101,7 @@ def test_only_spaces_and_tabs_separate_words(read, tmp_path, word):
         (b"\\end\\", b"", "line 32: .*cut short"),
         (b"3=4\n", b"3=4\n" + b"".join(b"ngram %d=1\n" % k for k in range(4, 12)), "line 12: .*limit of 10"),
         (PLAIN, PETS.encode("utf-16"), "line 1: .*UTF-16"),
+        (b"\n", b"\r", "line 1: its lines end in a bare CR"),
         (PLAIN, b"<html>Sign in</html>", "line 1: not an ARPA model: it starts `<html>"),
         (PLAIN, gzip.compress(PLAIN)[:-30], "damaged or cut short"),
         (PLAIN, gzip.compress(PLAIN)[:-8] + bytes(8), "damaged or cut short"),
@@ -132,6 +134,12 @@ def test_a_compressed_flood_is_refused_in_little_memory(read, start, filler, mes
         assert tracemalloc.get_traced_memory()[1] < 40e6
     finally:
         tracemalloc.stop()
+
+
+def test_a_flood_of_sound_entries_is_refused_by_how_tightly_it_packs(read):
+    start = PLAIN[: PLAIN.index(b"-0.15")].replace(b"2=8", b"2=99999")
+    with pytest.raises(ModelError, match="more than 200 times its size"):
+        read(gzip.compress(start) + gzip.compress(b"-1 a cat" + b"\n" * 60_000) * 500)
 
 
 def outcome(read, content):

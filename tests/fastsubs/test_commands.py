@@ -164,6 +164,21 @@ def test_a_closed_pipe_is_quiet(pets, pets_file):
     assert process.returncode == 0
 
 
+def test_closed_streams_count_as_empty(pets, pets_file):
+    with start("fastsubs", pets_file, preexec_fn=lambda: os.closerange(0, 2)) as process:
+        assert process.stderr.read() == b""
+    assert process.returncode == 0
+
+
+@given(st.text("ab\n\r", max_size=12), st.integers(1, 5))
+def test_lines_are_the_same_however_the_blocks_fall(text, size):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(reading, "_BLOCK_BYTES", size)
+        blocks = list(reading.line_blocks(io.BytesIO(text.encode()), "it"))
+    numbered = [line for first, lines in blocks for line in enumerate(lines, first)]
+    assert numbered == list(enumerate(text.splitlines(), 1))
+
+
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
 def test_a_full_disk_under_the_output_is_one_line(pets, pets_file):
     with Path("/dev/full").open("wb") as full, start("fastsubs", pets_file, stdout=full) as process:

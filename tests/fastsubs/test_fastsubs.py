@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import pickle
+import runpy
 import shutil
 import subprocess
 import sys
@@ -18,7 +19,9 @@ import pytest
 
 import fastsubs_module
 from fastsubs_module import FastSubs, ModelError
+from fastsubs_module.compiled import kernel
 from tests.fastsubs.models import PETS, brute_force, normalised, parse
+from tests.fastsubs.running import full_disk
 
 TEXT = ["a dog sleeps", "", "<s> a zebra </s>"]
 
@@ -118,6 +121,13 @@ def test_mostly_unknown_text_is_explained(tmp_path, change, text, cause):
         FastSubs.from_pretrained(tmp_path).batch([text])
 
 
+@pytest.mark.parametrize(("form", "listed", "typed"), [("NFC", "ö", "o\u0308"), ("NFD", "o\u0308", "ö")])
+def test_a_word_in_another_unicode_form_is_explained(tmp_path, form, listed, typed):
+    (tmp_path / "lm.arpa").write_text(PETS.replace("dog", f"d{listed}g"), "utf-8")
+    with pytest.warns(UserWarning, match=f"normalize.'{form}'"):
+        FastSubs.from_pretrained(tmp_path).batch([f"a d{typed}g barks"])
+
+
 def test_local_folders_and_missing_paths(tmp_path, pets_file):
     (tmp_path / "language_model").mkdir()
     (tmp_path / "language_model" / "cows.arpa").write_text(PETS.replace("cat", "cow"))
@@ -176,3 +186,13 @@ def test_kernels_run_where_no_folder_can_cache_them(tmp_path):
     environment = os.environ | blocked | {"PYTHONPATH": str(Path(fastsubs_module.__file__).parents[1])}
     command = [sys.executable, "-c", "import probe; print(probe.f(1))"]
     assert subprocess.check_output(command, cwd=tmp_path, env=environment) == b"2\n"
+
+
+def test_kernels_are_cached_and_run_all_the_same_on_a_full_disk(tmp_path):
+    (tmp_path / "probe.py").write_text("def f(x): return x + 1")
+    function = runpy.run_path(tmp_path / "probe.py", run_name=__name__)["f"]
+    with full_disk(0):
+        assert kernel(function)(1) == 2
+    first, second = kernel(function), kernel(function)
+    assert first(1) == second(1) == 2
+    assert (len(first.stats.cache_hits), len(second.stats.cache_hits)) == (0, 1)

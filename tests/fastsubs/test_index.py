@@ -2,7 +2,6 @@
 
 import os
 import random
-import resource
 import signal
 import subprocess
 import sys
@@ -24,6 +23,7 @@ from fastsubs_module.index import cache as caching
 from fastsubs_module.index.file import open_index
 from fastsubs_module.index.listing import list_ngrams
 from tests.fastsubs.models import PETS, brute_force, difference, from_tables, parse, random_model, to_arpa
+from tests.fastsubs.running import full_disk
 
 STORED = Path(__file__).parent / "data"
 
@@ -176,16 +176,6 @@ def test_of_two_racing_builds_one_waits_for_the_other(cache, pets_file, monkeypa
         builder.communicate()
         assert_right(waiting.result())
     assert builder.returncode == 0
-
-
-@contextmanager
-def full_disk(room):
-    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
-    try:
-        yield
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
 
 
 def test_a_full_disk_is_reported_and_costs_no_file(pets, pets_file, cache, tmp_path):

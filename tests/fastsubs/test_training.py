@@ -2,13 +2,14 @@ import random
 import subprocess
 import sys
 from collections import Counter
+from itertools import repeat
 
 import datasets
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fastsubs_module import training
+from fastsubs_module import room, training
 from fastsubs_module.arpa.reader import read_arpa
 from fastsubs_module.sources.local import BUNDLED
 from fastsubs_module.training import train
@@ -94,6 +95,7 @@ def test_a_hub_dataset_is_streamed(hub, tmp_path):
         ("t.txt", b"a b", "--prune x", "whole numbers"),
         ("t.txt", b"a b c\n" * 30, "", "past the limit of 100 words"),
         ("t.txt.gz", b"\x1f\x8b\x08", "", "damaged or cut short"),
+        ("t.jsonl", b"", "--column text", "it is empty"),
         ("t.csv", b"id,text\n1,well, then\n", "--column text", "line 2: 3 cells under a header of 2"),
     ],
 )
@@ -104,6 +106,13 @@ def test_bad_input_is_refused_and_the_old_model_stays(tmp_path, monkeypatch, nam
     result = run("fastsubs-lm", "train", tmp_path / name, *flags.split(), "-o", tmp_path / "lm.arpa")
     assert (result.exit_code, (tmp_path / "lm.arpa").read_text()) == (1, "old")
     assert message in result.stderr
+
+
+def test_a_text_too_large_for_memory_is_refused_before_its_end(monkeypatch):
+    monkeypatch.setattr(training, "_CHECKED_EVERY", 100)
+    monkeypatch.setattr(room, "_free_memory", lambda: 10_000)
+    with pytest.raises(ValueError, match=r"first 315 words alone needs about 12.6 kB of memory.*lmplz"):
+        train(repeat("a b c"), 3)
 
 
 def test_the_bundled_model_is_small_and_carries_its_notice():

@@ -6,6 +6,7 @@ import shutil
 import sys
 from types import SimpleNamespace
 
+import psutil
 import pytest
 
 from fastsubs_module import FastSubs, ModelError, room
@@ -138,4 +139,10 @@ def test_a_containers_memory_limit_counts(tmp_path, monkeypatch):
     (tmp_path / "memory.max").write_text("max\n")
     assert room._free_memory() > 0
     (tmp_path / "memory.max").write_text("1000\n")
+    assert room._free_memory() == 0
+
+
+@pytest.mark.skipif(not hasattr(psutil, "RLIMIT_AS"), reason="needs Linux")
+def test_a_cap_on_address_space_counts(monkeypatch):
+    monkeypatch.setattr(psutil.Process, "rlimit", lambda *_: (1000, 1000))
     assert room._free_memory() == 0
