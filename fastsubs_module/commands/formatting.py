@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsubs_module.compiled import kernel
+from fastsubs_module.compiled import kernel, step
 
 TAB, NEWLINE, SPACE, MINUS, POINT, ZERO = b"\t\n -.0"
-DECIMALS = 8
+_QUADS = (np.arange(10_000)[:, None] // [1000, 100, 10, 1] % 10 + ZERO).astype(np.uint8)
 _MOST_NUMBER_BYTES = 24
 
 
@@ -39,7 +39,7 @@ def _write(
     values: NDArray[np.float64],
     out: NDArray[np.uint8],
 ) -> int:
-    at, one, ten = np.uint64(0), np.uint64(1), np.uint64(10)
+    at, one = np.uint64(0), np.uint64(1)
     for row in range(len(ids)):
         for byte in heads.text[heads.starts[row] : heads.starts[row + 1]]:
             out[at], at = byte, at + one
@@ -53,15 +53,24 @@ def _write(
                 out[at], at = byte, at + one
             out[at], out[at + one] = SPACE, MINUS
             at += one + np.uint64(value < 0)
-            digits = np.uint64(min(abs(value), 1e10) * 10**DECIMALS + 0.5)
-            width, whole = DECIMALS + 2, digits // np.uint64(10**DECIMALS)
-            while whole >= ten:
-                width, whole = width + 1, whole // ten
-            at += np.uint64(width)
-            for place in range(width):
-                if place == DECIMALS:
-                    out[at - one - np.uint64(place)] = POINT
-                else:
-                    out[at - one - np.uint64(place)], digits = np.uint64(ZERO) + digits % ten, digits // ten
+            at = _write_number(abs(value), out, at)
         out[at], at = NEWLINE, at + one
     return int(np.int64(at))
+
+
+@step
+def _write_number(value: float, out: NDArray[np.uint8], at: np.uint64) -> np.uint64:
+    """With eight decimals, taken four at a time from a table. Returns where it ends."""
+    one, ten, quad = np.uint64(1), np.uint64(10), np.uint64(10_000)
+    digits = np.uint64(min(value, 1e10) * 1e8 + 0.5)
+    whole, high, low = digits // (quad * quad), digits // quad % quad, digits % quad
+    point, rest = at + one, whole
+    while rest >= ten:
+        point, rest = point + one, rest // ten
+    for place in range(point - at):
+        out[point - one - place], whole = np.uint64(ZERO) + whole % ten, whole // ten
+    out[point] = POINT
+    for place in range(4):
+        out[point + np.uint64(1 + place)] = _QUADS[high, place]
+        out[point + np.uint64(5 + place)] = _QUADS[low, place]
+    return point + np.uint64(9)

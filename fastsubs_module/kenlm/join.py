@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsubs_module.compiled import kernel, prefetch, step
+from fastsubs_module.kenlm.bloom import Filter, make_filter, sift_pairs
 from fastsubs_module.kenlm.probing import (
     ABSENT,
     SUFFIX_FACTOR,
@@ -32,9 +32,6 @@ from fastsubs_module.threads import map_in_threads
 _MASS_TOLERANCE = 1e-5
 _FIRST_ROUND = 8
 _PAIRS_PER_JOB = 1 << 20
-_FILTER_BITS_PER_KEY = 12  # at least; up to twice as many
-_FILTER_BITS_SET = 4
-_LOOK_AHEAD = np.uint64(24)
 
 Rows = NDArray[np.int64]
 
@@ -49,13 +46,6 @@ class Recovered(NamedTuple):
     buckets: Rows  # rising
     prefixes: NDArray[np.int32]
     suffixes: NDArray[np.int32]
-
-
-class Filter(NamedTuple):
-    """A Bloom filter that takes one load to ask."""
-
-    words: NDArray[np.uint64]
-    shift: np.uint64  # takes a key to its word
 
 
 class Join:
@@ -96,7 +86,7 @@ class Join:
         wanted, pairs = self.unexplained(), self.pairs_untried()
         while len(active) and len(wanted):
             # Most keys are found early, so the long, late rounds have a filter that fits the cache.
-            bloom = _make_filter(self._keys[wanted])
+            bloom = make_filter(self._keys[wanted], len(wanted))
             left = self._stop[active] - self._next[active]
             so_far = np.minimum(left, width).cumsum()
             cuts = np.unique(so_far.searchsorted(range(_PAIRS_PER_JOB, so_far[-1], _PAIRS_PER_JOB)))
@@ -114,8 +104,7 @@ class Join:
         starts = self._next[active]
         self._next[active] = stops = np.minimum(starts + width, self._stop[active])
         terms, pairs = self._prefix_terms[active], int((stops - starts).sum())
-        passed = np.empty((pairs, 2), np.int32)  # costs only the pages that are touched
-        which, suffixes = passed[: _sift(terms, starts, stops, self._suffix_terms, bloom, passed)].T
+        which, suffixes = sift_pairs(bloom, terms, starts, stops, self._suffix_terms)
 
         buckets = self._model.find(self._order, terms[which] ^ self._suffix_terms[suffixes])
         found = buckets != ABSENT
@@ -130,52 +119,3 @@ class Join:
 
 def _power_of_ten(log10: NDArray[np.float32]) -> NDArray[np.float64]:
     return np.exp(log10 * np.log(10))
-
-
-def _make_filter(keys: NDArray[np.uint64]) -> Filter:
-    bits = max(1, (len(keys) * _FILTER_BITS_PER_KEY // 64).bit_length())
-    bloom = Filter(np.zeros(1 << bits, np.uint64), np.uint64(64 - bits))
-    _add_keys(bloom, keys)
-    return bloom
-
-
-@step
-def _filter_bit(key: np.uint64, which: int) -> np.uint64:
-    return (key >> np.uint64(6 * which)) & np.uint64(63)
-
-
-@kernel
-def _add_keys(bloom: Filter, keys: NDArray[np.uint64]) -> None:
-    for key in keys:
-        for which in range(_FILTER_BITS_SET):
-            bloom.words[key >> bloom.shift] |= np.uint64(1) << _filter_bit(key, which)
-
-
-@step
-def _may_hold(bloom: Filter, key: np.uint64) -> bool:
-    word, all_set = bloom.words[key >> bloom.shift], np.uint64(1)
-    for which in range(_FILTER_BITS_SET):
-        all_set &= word >> _filter_bit(key, which)
-    return all_set != 0
-
-
-@kernel
-def _sift(
-    prefix_terms: NDArray[np.uint64],
-    starts: Rows,
-    stops: Rows,
-    suffix_terms: NDArray[np.uint64],
-    bloom: Filter,
-    passed: NDArray[np.int32],
-) -> int:
-    """List the pairs whose keys pass the filter, and return how many they are."""
-    count, last = 0, np.uint64(len(suffix_terms) - 1)
-    for prefix in range(len(prefix_terms)):
-        term = prefix_terms[prefix]
-        for suffix in range(np.uint64(starts[prefix]), np.uint64(stops[prefix])):
-            ahead = term ^ suffix_terms[min(suffix + _LOOK_AHEAD, last)]
-            prefetch(bloom.words, np.int64(ahead >> bloom.shift))
-            if _may_hold(bloom, term ^ suffix_terms[suffix]):
-                passed[count, 0], passed[count, 1] = prefix, suffix
-                count += 1
-    return count

@@ -7,11 +7,14 @@ The words themselves are not stored. A word's key is its id, and a longer n-gram
 modulo 2**64.
 """
 
+from functools import cached_property
+
 import numpy as np
 from numpy.typing import NDArray
 
 from fastsubs_module.compiled import kernel, prefetch, step
 from fastsubs_module.errors import ModelError
+from fastsubs_module.kenlm.bloom import Filter, make_filter, sift
 from fastsubs_module.kenlm.header import Header, Sections
 from fastsubs_module.kenlm.matches import Matches
 
@@ -98,9 +101,16 @@ class ProbingTables:
     def extend_left(self, order: int, nodes: NDArray[np.uint64], words: NDArray[np.int64]) -> Matches:
         """Look up the n-grams of `order` made by putting each word before its node's n-gram."""
         keys = (nodes * SUFFIX_FACTOR) ^ word_terms(words)
-        buckets = self.find(order, keys)
-        asked = np.flatnonzero(buckets != ABSENT)
-        return Matches(asked, keys[asked], *bucket_values(self.tables[order], buckets[asked]))
+        asked = sift(self._bigram_filter, keys) if order == 2 else np.arange(len(keys))
+        buckets = self.find(order, keys[asked])
+        found = buckets != ABSENT
+        asked = asked[found]
+        return Matches(asked, keys[asked], *bucket_values(self.tables[order], buckets[found]))
+
+    @cached_property
+    def _bigram_filter(self) -> Filter:
+        """One scan would touch nearly every page of this table anyway."""
+        return make_filter(bucket_keys(self.tables[2]), self.counts[1])
 
 
 @step

@@ -67,7 +67,7 @@ class Search(ABC):
                 contenders = np.flatnonzero(shown >= np.partition(shown, -request.n)[-request.n])
                 best.ids[row] = contenders[np.argsort(-shown[contenders], kind="stable")[: request.n]]
                 best.scores[row] = scores[best.ids[row]]
-            masses = 10 ** (scores - scores.max())
+            masses = np.exp((scores - scores.max()) * np.log(10))
             best.total[row] = scores.max() + np.log10(masses.sum())
             best.entropy[row] = (masses * (best.total[row] - scores)).sum() / masses.sum() * np.log2(10)
             own = positions.tokens[at]

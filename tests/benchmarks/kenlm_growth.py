@@ -10,7 +10,7 @@ import warnings
 import numpy as np
 
 from fastsubs_module.arpa.writer import save_arpa
-from fastsubs_module.kenlm import join, recovery
+from fastsubs_module.kenlm import bloom, recovery
 from fastsubs_module.kenlm.probing import SUFFIX_FACTOR, bucket_keys, word_terms
 from fastsubs_module.training import train
 from tests.benchmarks import fastsubs_corpus
@@ -42,8 +42,7 @@ def every_pair(keys, size):
     words, rows = np.arange(size), min(SAMPLED_PAIRS // size, size)
     runs = word_terms(words[:rows]), np.zeros(rows, np.int64), np.full(rows, size)
     last = words.astype(np.uint64) * SUFFIX_FACTOR
-    passed = np.empty((rows * size, 2), np.int32)
-    return timed(join._sift, *runs, last, join._make_filter(keys), passed) * size / rows
+    return timed(bloom.sift_pairs, bloom.make_filter(keys, len(keys)), *runs, last) * size / rows
 
 
 def main():

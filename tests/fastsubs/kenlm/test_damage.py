@@ -89,11 +89,11 @@ def test_a_file_cut_anywhere_is_called_truncated(name, tmp_path):
             open_binary(tmp_path / str(size))
 
 
-def test_the_scan_stops_at_a_table_with_no_empty_bucket(tmp_path):
+def test_a_look_up_stops_at_a_table_with_no_empty_bucket(tmp_path):
     table = open_binary(fixture("order3.probing")).store.tables[2]
     binary = open_binary(patched(tmp_path, "order3.probing", place_of(table), b"\1" * table.nbytes))
     with pytest.raises(ModelError, match="too full to search"):
-        Scanner(binary.store, 3).scores([1, 2, 3], 1)
+        binary.store.find(2, np.array([7], np.uint64))
 
 
 def test_the_scan_stops_at_a_wild_pointer(tmp_path):

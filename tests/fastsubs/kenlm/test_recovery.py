@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fastsubs_module.errors import ModelError
-from fastsubs_module.kenlm import join, recovery
+from fastsubs_module.kenlm import bloom, join, recovery
 from fastsubs_module.kenlm.inversion import invert_bigrams, rank_guesses
 from tests.fastsubs.kenlm import plain
 from tests.fastsubs.kenlm.plain import arpa_of, as_model, fixture, open_binary, read_model
@@ -65,6 +65,14 @@ def test_the_short_cut_saves_work_and_misses_nothing_in_a_normalised_model(monke
     open_binary(fixture("order3.probing")).tables()
     missed, missing_mass, untried = left[0]
     assert missed == 0 and missing_mass < 1e-6 and untried > 0
+
+
+@given(st.integers(0, 2**32), st.integers(0, 3000))
+def test_the_filter_passes_every_key_it_holds_and_few_others(seed, size):
+    keys = np.random.default_rng(seed).integers(2**64, size=size + 2000, dtype=np.uint64)
+    passed = bloom.sift(bloom.make_filter(keys[:size], size), keys).tolist()
+    assert passed[:size] == list(range(size))
+    assert len(passed) < size + 100
 
 
 def test_many_small_jobs_give_the_same(monkeypatch):
