@@ -39,9 +39,12 @@ def code_points(text: str) -> np.ndarray:
     return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.int32)
 
 
-def split_texts(texts: list[str], lengths: np.ndarray) -> Tokens:
-    """Tokenise texts whose lengths are known."""
-    ends = np.concatenate([[0], np.cumsum(lengths + 1)])
+def lengths_of(texts: list[str]) -> np.ndarray:
+    return np.fromiter(map(len, texts), np.int64, len(texts))
+
+
+def split_texts(texts: list[str]) -> Tokens:
+    ends = np.concatenate([[0], np.cumsum(lengths_of(texts) + 1)])
     numbering = _Numbering(len(texts), int(ends[-1]))
     cuts = np.searchsorted(ends, np.arange(0, ends[-1], _CHUNK)).tolist()
     for first, last in pairwise(dict.fromkeys([*cuts, len(texts)])):

@@ -12,10 +12,11 @@ import numpy as np
 from polywer_metric.cores import in_shares, kernel, lean_kernel, view
 from polywer_metric.options import Options
 from polywer_metric.text import markup, normalizers
-from polywer_metric.text.tokens import Tokens, split_lines, split_texts
+from polywer_metric.text.tokens import Tokens, lengths_of, split_lines, split_texts
 from polywer_metric.text.vocabulary import Vocabulary
 
 _OPEN, _CLOSE = 0, 1  # the brackets are the first two entries of every vocabulary
+_WORTH_A_THREAD = 500_000  # characters of a column
 
 
 class Flaw(IntFlag):
@@ -56,28 +57,27 @@ def spans_of(column: Words, row: int) -> np.ndarray:
 def split_words(columns: Sequence[list[str]], options: Options) -> tuple[Vocabulary, list[Words]]:
     """Normalise and split columns of equal length, which then share one vocabulary."""
     rows = len(columns[0])
-    lengths = np.zeros((len(columns), rows), np.int64)
+    weights = lengths_of(columns[0])
     columns = [_prepare_rows(column, options) if any(column) else [] for column in columns]
     used = [index for index, column in enumerate(columns) if column]
-    for index in used:
-        lengths[index] = np.fromiter(map(len, columns[index]), np.int64, rows)
 
     def split_share(share: slice) -> Tokens:
-        texts = list(chain.from_iterable(column[share] for column in columns))
-        return split_texts(texts, lengths[used, share].ravel())
+        return split_texts(list(chain.from_iterable(column[share] for column in columns)))
 
-    shares = in_shares(split_share, lengths.sum(axis=0), worthwhile=1_000_000)
+    shares = in_shares(split_share, weights, worthwhile=_WORTH_A_THREAD)
     distinct = split_lines("".join(share.block for share in shares))
     normalized, flaws = _normalize(distinct.block, options)
     vocabulary = Vocabulary(normalized, characters_split=options.normalizer == "unicode")
     # Line 0 of the normalised block holds the brackets.
     lines = np.split(distinct.ids + 1, np.cumsum([share.distinct for share in shares])[:-1])
-    return vocabulary, [
-        _column(shares, lines, used.index(index), len(used), normalized, flaws)
-        if index in used
-        else _blank(rows)
-        for index in range(len(columns))
-    ]
+    split = [_blank(rows)] * len(columns)
+
+    def expand(some: slice) -> None:
+        for index in used[some]:
+            split[index] = _column(shares, lines, used.index(index), len(used), normalized, flaws)
+
+    in_shares(expand, np.full(len(used), weights.sum()), worthwhile=_WORTH_A_THREAD)
+    return vocabulary, split
 
 
 def _prepare_rows(texts: list[str], options: Options) -> list[str]:

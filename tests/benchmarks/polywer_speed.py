@@ -25,10 +25,12 @@ def normalised(columns, config):
 def race(config, columns, contenders):
     heard, said = normalised(columns[:2], config)
     assert abs(polywer_metric.score(*columns, config=config).wer - jiwer.wer(said, heard)) < 1e-9
-    slow, quick = fastest(lambda: jiwer.wer(said, heard), 3), fastest(lambda: werx.wer(said, heard))
+    runners = [lambda: jiwer.wer(said, heard), lambda: werx.wer(said, heard), *contenders.values()]
+    # In turns, so that a slow spell of the machine falls on all alike.
+    rounds = [[fastest(runner, 1) for runner in runners] for _ in range(5)]
+    slow, quick, *best = map(min, zip(*rounds, strict=True))
     print(f"{config}: jiwer {slow:.2f} s, werx {quick:.2f} s")
-    for name, contender in contenders.items():
-        ours = fastest(contender)
+    for name, ours in zip(contenders, best, strict=True):
         print(f"  {name}: {ours:.2f} s, {slow / ours:.1f}× jiwer's speed, {ours / quick:.1f}× werx's time")
 
 

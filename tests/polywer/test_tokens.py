@@ -3,7 +3,6 @@
 from itertools import pairwise
 from unittest import mock
 
-import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -16,7 +15,7 @@ texts = st.lists(st.text("abم\0\ud800😀、\u3002 \n\t\x1f\xa0\u2028\u3000", m
 @given(texts, st.sampled_from([1, 7, 1 << 16]))
 def test_the_kernel_splits_and_numbers_as_python_does(texts, chunk):
     with mock.patch.object(tokens, "_CHUNK", chunk):
-        found = tokens.split_texts(texts, np.array([len(text) for text in texts], np.int64))
+        found = tokens.split_texts(texts)
     distinct = found.block.split("\n")[:-1]
     assert distinct == list(dict.fromkeys(token for text in texts for token in text.split()))
     split = [[distinct[token] for token in found.ids[start:end]] for start, end in pairwise(found.starts)]
