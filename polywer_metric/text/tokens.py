@@ -106,7 +106,7 @@ def _find_tokens(codes: np.ndarray, places: np.ndarray) -> int:
         inside = _INSIDE[min(np.uint32(codes[at]), np.uint32(len(_INSIDE) - 1))]
         count += np.uint64(length & ~inside != 0)
         length, digest = (length + 1) & inside, ((digest + codes[at]) * 0x2545F4914F6CDD1D) & inside
-    return count
+    return int(count)
 
 
 @lean_kernel
