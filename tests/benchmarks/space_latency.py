@@ -1,6 +1,6 @@
 """How soon the Space is up and how fast it answers: `python -m tests.benchmarks.space_latency`.
 
-It needs Chromium, and takes about four minutes. `--warm` leaves out the start that has to compile.
+It needs Chromium, and takes about four minutes. `--warm` leaves out the starts that have to compile.
 """
 
 import csv
@@ -19,10 +19,12 @@ from pathlib import Path
 from gradio_client import Client
 
 from space import settings
+from space.publish import publish
 from space.tabs.examples import EXAMPLES
 from tests.browser import chromium
 from tests.space.serving import MODEL, ROOT, serving
 
+APP = ROOT / "space" / "app.py"
 REQUESTS = {
     "/polywer, published": ("/polywer", *EXAMPLES["Arabic + English"][:5]),
     "/polywer, robust": ("/polywer", *EXAMPLES["Hindi + English"][:5]),
@@ -34,9 +36,12 @@ REQUESTS = {
 def main():
     with tempfile.TemporaryDirectory() as folder:
         if "--warm" not in sys.argv:
-            with _space(NUMBA_CACHE_DIR=f"{folder}/numba", FASTSUBS_CACHE=f"{folder}/index") as (url, start):
-                first_visit("First start", url, start)
-        with _space() as (url, start):
+            publish(published := Path(folder, "published"))
+            for name, app in {"Published folder": published / "app.py", "First start": APP}.items():
+                empty = tempfile.mkdtemp(dir=folder)
+                with _space(app, NUMBA_CACHE_DIR=empty, FASTSUBS_CACHE=empty) as (url, start):
+                    first_visit(name, url, start)
+        with _space(APP) as (url, start):
             first_visit("Later start", url, start)
             with closing(Client(url, verbose=False, token=False)) as client:
                 for name, request in REQUESTS.items():
@@ -47,11 +52,9 @@ def main():
 
 
 @contextmanager
-def _space(**environment):
+def _space(app, **environment):
     start = time.perf_counter()
-    with serving(
-        [ROOT / "space" / "app.py"], ROOT, os.environ | {"POLYWER_MODEL": MODEL} | environment
-    ) as url:
+    with serving([app], app.parent, os.environ | {"POLYWER_MODEL": MODEL} | environment) as url:
         yield url, start
 
 
