@@ -10,6 +10,7 @@ from fastsubs_module.training import train
 
 GCIDE = Path("/usr/share/dictd/gcide.dict.dz")
 FOLDER = Path.home() / ".cache" / "polywer-fastsubs-benchmarks"
+THINNINGS = (14, 4, 1)  # one sentence in so many: the models span a tenfold range of n-grams
 
 
 def sentences():
@@ -56,7 +57,3 @@ def held_out(positions):
         chosen.append(sentence)
         positions -= len(sentence.split()) + 1
     return chosen
-
-
-if __name__ == "__main__":
-    print(model())

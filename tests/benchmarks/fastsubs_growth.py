@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 from fastsubs_module import FastSubs
-from tests.benchmarks.fastsubs_corpus import held_out, model, text
+from tests.benchmarks.fastsubs_corpus import THINNINGS, held_out, model, text
 from tests.benchmarks.fastsubs_search import POSITIONS, per_position
 from tests.benchmarks.processes import PROGRAMS, cost_of
 
@@ -14,7 +14,7 @@ def main():
     with tempfile.TemporaryDirectory() as name:
         folder, program = Path(name), PROGRAMS / "fastsubs-lm"
         cost_of(program, "index", FASTSUBS_CACHE=folder)  # compiles the reader
-        for every in (14, 4, 1):
+        for every in THINNINGS:
             sentences, cache = text("train.txt")[::every], folder / str(every)
             (folder / "text.txt").write_text("\n".join(sentences))
             training = cost_of(program, "train", folder / "text.txt", "--order", 4, "-o", folder / "lm.arpa")

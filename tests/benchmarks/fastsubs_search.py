@@ -100,7 +100,9 @@ def searching(lm, peers):
                 f"{peer.per_position / few:.0f} times as fast{' (target 50, aim 200)' * (n == 100)}; "
                 f"scores differ by at most {np.abs(scores - peer.scores).max():.0e}"
             )
-    one, two = (per_position(lm, held_out(POSITIONS), 100, threads) for threads in (1, 2))
+    # In turns, so that a slow spell of the machine falls on both.
+    turns = [[per_position(lm, held_out(POSITIONS), 100, threads) for threads in (1, 2)] for _ in range(2)]
+    one, two = np.min(turns, axis=0)
     print(f"two threads: {two * 1e6:.1f} µs, {one / two:.2f} times one (target 1.7)")
     sample = held_out(PEER_POSITIONS)
     for name, ask in {

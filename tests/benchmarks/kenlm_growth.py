@@ -47,8 +47,10 @@ def every_pair(keys, size):
 
 def main():
     texts = [("Zipf", zipf_model, ranks) for ranks in RANKS]
-    texts += [("dictionary", fastsubs_corpus.model, every) for every in (10, 3, 1)]
-    open_binary(converted(fastsubs_corpus.model(10), "probing")).tables()  # compiles the kernels
+    texts += [("dictionary", fastsubs_corpus.model, every) for every in fastsubs_corpus.THINNINGS]
+    open_binary(
+        converted(fastsubs_corpus.model(fastsubs_corpus.THINNINGS[0]), "probing")
+    ).tables()  # compiles the kernels
     print(f"{'text':12}{'words':>9}{'n-grams':>11}{'bigrams':>10}{'every pair':>12}{'all orders':>12}")
     for text, make, size in texts:
         model = open_binary(converted(make(size), "probing")).store
