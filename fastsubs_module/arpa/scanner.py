@@ -11,7 +11,7 @@ from fastsubs_module.tables import IMPOSSIBLE, Ngrams
 
 Bytes = NDArray[np.uint8]
 
-TAB, NEWLINE, RETURN, SPACE, PLUS, MINUS, POINT, ZERO, NINE, SMALL_E, CAPITAL_E = b"\t\n\r +-.09eE"
+TAB, NEWLINE, SPACE, MINUS, POINT, ZERO, NINE, SMALL_E, CAPITAL_E = b"\t\n -.09eE"
 POWERS_OF_TEN = 10.0 ** np.arange(-64, 65)
 
 
