@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+import warnings
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,10 +14,11 @@ from polywer_metric.inputs import as_list, gather
 from polywer_metric.matching.chance import accepted_shares
 from polywer_metric.matching.costs import WHOLE, lowest_cosine
 from polywer_metric.options import Options
-from polywer_metric.text.words import split_words
+from polywer_metric.text.words import Flaw, split_words
 
 SAMPLED_WORDS = 2_000
 FEWEST_WORDS = 20
+STRAY_SHARE = 0.02  # of the texts may lose a word: recognisers stray into other scripts
 
 
 @dataclass(frozen=True)
@@ -37,17 +39,25 @@ def calibrate(texts: Any, false_accept_rate: float = 0.001, *, seed: int = 0, **
     if not 0 <= false_accept_rate < 1:
         raise ValueError(f"false_accept_rate is {false_accept_rate!r}: give a fraction, such as 0.001.")
     engine = Engine(Options.parse(options))
-    texts = as_list("texts", texts)
+    texts = [text for text in as_list("texts", texts) if text is not None]
     checked = gather([""] * len(texts), texts)
     engine.accept(checked.faults)
     vocabulary, (column,) = split_words([checked.references], engine.options)
+    if np.count_nonzero(column.flaws & int(Flaw.LOST_WORD)) > STRAY_SHARE * len(texts):
+        raise ValueError(
+            "The published normaliser erases these texts' words, as it does all but basic Latin and Arabic. "
+            'Use the "robust" config.'
+        )
     words = sorted(vocabulary.words[word] for word in np.unique(column.ids).tolist())
     if len(words) < FEWEST_WORDS:
         raise ValueError(
-            f"The texts hold {len(words)} distinct words, and calibrating takes {FEWEST_WORDS} or more. Give "
-            'more text, and config="robust" if it is not in Arabic or Latin letters.'
+            f"The texts hold {len(words)} distinct words, and calibrating takes {FEWEST_WORDS} or more. "
+            "Give more text."
         )
     words = random.Random(seed).sample(words, min(len(words), SAMPLED_WORDS))
+    pairs = len(words) * (len(words) - 1) // 2
+    if 0 < pairs * false_accept_rate < 1:
+        warnings.warn(f"{pairs:,} pairs are too few to measure so low a rate. Give more text.", stacklevel=2)
     shares = accepted_shares(engine.embeddings.of(words))
     lowest = max(int(np.argmax(shares <= false_accept_rate)), 1)
     current = engine.options.cosine_threshold
@@ -58,5 +68,5 @@ def calibrate(texts: Any, false_accept_rate: float = 0.001, *, seed: int = 0, **
         current_threshold=current,
         current_false_accept_rate=float(shares[lowest_cosine(current)]),
         words=len(words),
-        pairs=len(words) * (len(words) - 1) // 2,
+        pairs=pairs,
     )

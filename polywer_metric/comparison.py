@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from polywer_metric.inputs import Texts
 from polywer_metric.matching.costs import WHOLE
 from polywer_metric.report import Report
 from polywer_metric.results import bootstrap
@@ -67,6 +68,8 @@ def compare(
     The interval is a paired bootstrap and the p-value a paired randomisation test, over rows or over the
     groups of the column `by`.
     """
+    if not (isinstance(report_a, Report) and isinstance(report_b, Report)):
+        raise ValueError("compare needs each row's result: give two Reports, from score or score_dataset.")
     signature = report_a._summary.signature.shared_with(report_b._summary.signature)
     a, b = _System(report_a), _System(report_b)
     by_id = a.has_ids and b.has_ids
@@ -112,7 +115,18 @@ def _pair(a: _System, b: _System, by_id: bool) -> tuple[list[int], list[int]]:
                 f"Row {a.indices[ours]} has a different reference in each system. Score both against the "
                 "same references, in the same order or with an id column."
             )
+        if _annotations(part.texts, position) != _annotations(other.texts, other_position):
+            raise ValueError(
+                f"Row {a.indices[ours]} has a different transliteration or translation in each system, which "
+                "would favour one of them. Give both the same annotation columns, or neither."
+            )
     return [ours for ours, _ in pairs], [theirs for _, theirs in pairs]
+
+
+def _annotations(texts: Texts, position: int) -> list[list[str]]:
+    """An annotation that only repeats its reference is as good as none."""
+    cells = texts.transliterations[position], texts.translations[position]
+    return [[] if cell == texts.references[position] else cell.split() for cell in cells]
 
 
 def _by_group(

@@ -87,7 +87,7 @@ class PolyWER(evaluate.Metric):
 
     def add_batch(self, *, predictions: Any = None, references: Any = None, **others: Any) -> None:
         """Check some rows and add them. After an error none of them is added, and earlier rows remain."""
-        for name in others.keys() - _COLUMNS:
+        if name := min(others.keys() - _COLUMNS, default=None):
             raise ValueError(
                 f"Unknown input {name!r}: rows take {', '.join(_COLUMNS)}. Give options to load or compute."
             )

@@ -61,7 +61,7 @@ class Options:
     def parse(cls, given: Mapping[str, Any]) -> Options:
         """Build options from a user's keywords, refusing names that are not options."""
         names = [option.name for option in fields(cls)]
-        for name in given.keys() - names:
+        if name := min(given.keys() - names, default=None):
             likely = difflib.get_close_matches(name, names, n=1)
             remedy = f"did you mean {likely[0]!r}?" if likely else f"the options are {', '.join(names)}."
             raise ValueError(f"Unknown option {name!r}: {remedy}")
@@ -92,7 +92,7 @@ class Options:
         for option in fields(self):
             changed = getattr(self, option.name) != option.default
             if changed and option.metadata["robust_only"] and not self.robust:
-                raise ValueError(f'{option.name} belongs to the robust config: pass config="robust" too.')
+                raise ValueError(f"{option.name} belongs to the robust config: choose that config too.")
 
     @property
     def robust(self) -> bool:

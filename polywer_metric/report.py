@@ -114,7 +114,7 @@ class Report:
             raise ValueError(f"The dataset has {length:,} rows and the report {self._summary.length:,}.")
         extended, start = {}, 0
         for name, split in splits.items():
-            for taken in columns.keys() & set(split.column_names):
+            if taken := min(columns.keys() & set(split.column_names), default=None):
                 raise ValueError(f'The dataset has a column {taken!r} already: pass prefix="score_".')
             extended[name] = split
             for column, values in columns.items():

@@ -10,6 +10,7 @@ import unicodedata
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -17,13 +18,14 @@ import numpy as np
 from polywer_metric.engine import Engine
 from polywer_metric.files.columns import find_columns, role_of
 from polywer_metric.files.sources import from_dataset
-from polywer_metric.inputs import ROLES, gather
+from polywer_metric.inputs import ROLES, Texts, gather
 from polywer_metric.options import Options
 from polywer_metric.report import finish
 from polywer_metric.results.summary import Summary
 
 _PADDING = -100  # what a trainer pads with
 _LABELS = "labels"
+_TOLERATED_FLOOR = 0.05
 
 Annotated = tuple[str, str, str]  # a reference, its transliteration and its translation
 
@@ -54,6 +56,10 @@ def make_compute_metrics(
 
 class _Decoder:
     def __init__(self, tokenizer: Any) -> None:
+        if not hasattr(tokenizer, "decode"):
+            raise ValueError(
+                f"Got a {type(tokenizer).__name__}: give a tokenizer or processor, then the dataset."
+            )
         self._tokenizer = tokenizer
         self._is_ctc = hasattr(tokenizer, "word_delimiter_token")
 
@@ -96,6 +102,8 @@ class _EvaluationSet:
         texts = gather([""] * len(references), references, *columns[1:])
         engine.accept(engine.faults(texts))
         engine.load_model_for(texts)
+        if decoded is not None and columns[0] is not None:
+            _warn_if_labels_differ(replace(texts, predictions=decoded), engine)
         if decoded is None:
             decoded = decoder.round_trip(
                 [text.replace("[", "").replace("]", "") for text in texts.references]
@@ -130,6 +138,16 @@ class _EvaluationSet:
                 found[index] = self._rows[key][seen[key]]
             seen[key] += 1
         return found
+
+
+def _warn_if_labels_differ(texts: Texts, engine: Engine) -> None:
+    floor = Summary(engine.signature).including(engine.score(texts)).totals.polywer
+    if floor > _TOLERATED_FLOOR:
+        warnings.warn(
+            f"The labels differ from the references, so a perfect model would score {floor:.0%}. Pass the "
+            "function that cleaned the labels as normalizer=, or remove the text column.",
+            stacklevel=5,
+        )
 
 
 def _read_columns(dataset: Any, named: dict[str, str | None]) -> list[Any]:

@@ -12,8 +12,8 @@ ROOT = Path(__file__).parents[1]
 ORDER = {
     "polywer_metric": """
         options signature faults inputs cores progress files text annotation sound matching alignment results
-        engine rendering report distributed scorer metric tables training comparison calibration command hub
-        __init__ __main__""",
+        engine rendering report distributed batches scorer metric tables training comparison calibration
+        command hub __init__ __main__""",
     "fastsubs_module": """
         errors progress threads compiled atomic rows tables room vocabulary sources arpa kenlm training index
         search results verification loading model predictability measurement commands fastsubs demo

@@ -88,7 +88,10 @@ class Aligner:
             guesses = edits[edits[:, KIND] == GUESSED]
             rows = np.unique(guesses[:, ROW]).astype(np.int64)
             improved.append(edits[~np.isin(edits[:, ROW], rows)])
-            self._mark(guesses) if attempt < _ROUNDS else self._mark_whole(rows)
+            if attempt < _ROUNDS:
+                self._mark(guesses)
+            else:
+                self._mark_whole(rows)
             self._embed_marked(embed)
         if not improved:
             return first

@@ -255,8 +255,10 @@ def _offer_translation(task: Task, row: int, phrase: int, grid: Grid) -> None:
         diagonal = _step(paths[low], 0)
         paths[low, 0] += WHOLE * span
         for j in range(low + 1, high + 1):
+            word = task.predictions.ids[first + j - 1]
             embedded = meanings.embedded_phrases[phrase] and meanings.embedded_predictions[first + j - 1]
-            cost = meaning_cost(meanings, meaning, task.predictions.ids[first + j - 1], embedded)
+            numeric = (task.spellings.traits[meaning] | task.spellings.traits[word]) & DIGIT
+            cost = WHOLE if numeric and meaning != word else meaning_cost(meanings, meaning, word, embedded)
             weighted = WHOLE * max(span, size) if cost == WHOLE else max(cost, 0) * span
             best = diagonal[0] + weighted, diagonal[1], step.GUESSED if cost == UNKNOWN else diagonal[2]
             for other in (_step(paths[j], WHOLE * span), _step(paths[j - 1], WHOLE * size)):

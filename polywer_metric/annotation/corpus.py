@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from polywer_metric.annotation import published, robust
-from polywer_metric.annotation.phrases import Alternatives, no_alternatives
+from polywer_metric.annotation.phrases import Alternatives, Phrases, no_alternatives
 from polywer_metric.annotation.switching import switched_words
 from polywer_metric.cores import lean_kernel
 from polywer_metric.faults import Fault
@@ -20,10 +20,14 @@ _KEEP_LETTERS = 'Use the "robust" config, or normalizer="unicode", which keep ev
 _BRACKET_FAULTS = {
     Flaw.NESTED: ("opens a span inside a span", "Close each [ with ] before the next opens."),
     Flaw.UNOPENED: ("closes a bracket that was never opened", "Add the [ or remove the ]."),
-    Flaw.UNCLOSED: ("has an unclosed bracket", "Add the ] or remove the [."),
+    Flaw.UNCLOSED: ("has an unclosed bracket", "Close the span, or remove its opening mark."),
 }
 _ERASED = (
     "has words in letters that the published normaliser erases, as it does all but basic Latin and Arabic"
+)
+_WHOLE_SENTENCES = (
+    "The translations change most words outside the switched spans, so a system that translates everything "
+    'scores as right. If they translate whole sentences, leave them out: --translation-column "" does.'
 )
 
 
@@ -76,6 +80,9 @@ def read_corpus(texts: Texts, options: Options, *, allow_erasure: bool = False) 
     # A reference with its transliterations put in may be as long as both together.
     most_letters = 1 + 2 * max(_longest_row(column, sizes) for column in columns)
     alternatives = _switched_on(alternatives, options)
+    notes += (
+        [_WHOLE_SENTENCES] if _translates_everything(references, alternatives.translated, switched) else []
+    )
     return Corpus(vocabulary, predictions, references, alternatives, switched, faults, notes, most_letters)
 
 
@@ -119,6 +126,17 @@ def _bracket_faults(role: str, column: Words) -> list[Fault]:
         )
         for row in _flawed(column, Flaw.NESTED | Flaw.UNOPENED | Flaw.UNCLOSED)
     ]
+
+
+def _translates_everything(references: Words, translated: Phrases, switched: np.ndarray) -> bool:
+    """Whether most unswitched words have a translation, as in a corpus for speech translation."""
+    if not len(translated.pairs):
+        return False
+    before = np.concatenate([[0], np.cumsum(~switched)])
+    stretches = (
+        np.repeat(references.starts[:-1], np.diff(translated.starts))[:, None] + translated.pairs[:, :2]
+    )
+    return 2 * np.diff(before[stretches]).sum() > before[-1]
 
 
 def _switched_on(alternatives: Alternatives, options: Options) -> Alternatives:

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from rich.console import Console, RenderableType
 
 from polywer_metric import calibration, comparison
+from polywer_metric.batches import Source, check_source, score_source
 from polywer_metric.command.flags import scoring_options
 from polywer_metric.distributed import is_first_process, launched_with_others
 from polywer_metric.engine import Engine
@@ -22,7 +23,6 @@ from polywer_metric.files.writing import atomic_path
 from polywer_metric.inputs import ROLES
 from polywer_metric.options import Options
 from polywer_metric.rendering import terminal
-from polywer_metric.tables import Source, check_source, score_source
 
 _CALIBRATION_TEXTS = 100_000
 
@@ -120,7 +120,12 @@ def compare(
 def _verdict(result: comparison.Comparison, a: str, b: str) -> list[str]:
     difference, low, high = (f"{100 * rate:+.2f}" for rate in (result.difference, *result.interval))
     left_out = f" Left out: {counted(result.unpaired, 'row')} that only one system has."
-    clear = result.p_value < 1 - result.confidence
+    if result.p_value < 1 - result.confidence:
+        verdict = f"{b if result.difference < 0 else a} is better."
+    elif result.interval.low * result.interval.high > 0:  # a bootstrap of a handful is too narrow
+        verdict = "The difference may well be chance: too few rows or groups differ to trust the interval."
+    else:
+        verdict = "The difference may well be chance."
     return [
         f"A  PolyWER {result.a:.2%}  {a}",
         f"B  PolyWER {result.b:.2%}  {b}",
@@ -128,7 +133,7 @@ def _verdict(result: comparison.Comparison, a: str, b: str) -> list[str]:
         f"B - A: {difference} points, 95% interval {low} to {high}, p = {result.p_value:.4f}",
         f"B is better on {result.better:,} and worse on {result.worse:,} of {counted(result.rows, 'row')}."
         + (left_out if result.unpaired else ""),
-        f"{b if result.difference < 0 else a} is better." if clear else "The difference may well be chance.",
+        verdict,
         "",
         result.signature,
     ]

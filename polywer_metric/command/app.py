@@ -3,6 +3,7 @@
 import os
 import sys
 import warnings
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -35,6 +36,9 @@ def score(
     file: Annotated[str | None, Argument(help=_FILE_HELP, show_default=False)] = None,
     ref: Ref = None,
     hyp: Annotated[Path | None, Option(help="Hypotheses, in the same form as --ref.")] = None,
+    prediction_column: Annotated[
+        list[str] | None, Option(help="The column of predictions, if its name is not a usual one.")
+    ] = None,
     by: Annotated[list[str] | None, Option(help="Break the result down by this column. Repeatable.")] = None,
     show: Annotated[int, Option(min=0, max=1_000, help="Show the alignments of this many worst rows.")] = 0,
     as_json: AsJson = False,
@@ -47,6 +51,9 @@ def score(
     """Score a results file, or a pair of reference and hypothesis files."""
     from polywer_metric.command import actions
 
+    if len(prediction_column or []) > 1:
+        raise ValueError("score takes one --prediction-column. For two systems, use `polywer compare`.")
+    flags["prediction_column"] = prediction_column[0] if prediction_column else None
     actions.score(file, ref, hyp, flags, by=by or [], show=show, as_json=as_json, html=html, rows=rows)
 
 
@@ -116,4 +123,9 @@ def main() -> None:
 
 def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
     if os.environ.get("RANK", "0") == "0":
-        print(f"warning: {message}", file=sys.stderr)
+        _say_once(f"warning: {message}")
+
+
+@cache
+def _say_once(line: str) -> None:
+    print(line, file=sys.stderr)

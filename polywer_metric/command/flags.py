@@ -1,6 +1,7 @@
 """The flags that the subcommands share. Those for scoring are generated from `Options`."""
 
 import inspect
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import fields
 from typing import Annotated, Any
@@ -12,6 +13,8 @@ from polywer_metric.options import Options
 _FLAG_TYPES = {"cer_threshold": float, "cosine_threshold": float, "spelling_threshold": float}
 _FLAG_TYPES |= {"sound": bool, "joins": bool, "noise_tags": list[str]}  # type: ignore[dict-item]
 
+_TAG = re.compile(r"\[+[^\]]*\]+|<[^>]*>|[^\s,]+")  # within brackets, a tag may have spaces
+
 _INPUT_FLAGS = {
     "format": "Of --ref and --hyp: lines, kaldi or trn. By default found from the files.",
     "on_unmatched": "raise, or skip to leave out references that have no hypothesis.",
@@ -20,8 +23,8 @@ _INPUT_FLAGS = {
     "subset": "The subset of a Hub dataset.",
     "prediction_column": "The column of predictions, if its name is not a usual one.",
     "reference_column": "The column of references.",
-    "transliteration_column": "The column of transliterations.",
-    "translation_column": "The column of translations.",
+    "transliteration_column": 'The column of transliterations, or "" for none.',
+    "translation_column": 'The column of translations, or "" for none.',
     "id_column": "The column of ids.",
 }
 INPUT_FLAGS = tuple(_INPUT_FLAGS)
@@ -63,9 +66,7 @@ def scoring_options(flags: dict[str, Any]) -> dict[str, Any]:
     """The scoring flags that were given, as keyword options."""
     options = {name: flags[name] for name in SCORING_FLAGS if flags.get(name) not in (None, [])}
     if "noise_tags" in options:
-        options["noise_tags"] = [
-            tag for given in options["noise_tags"] for tag in given.replace(",", " ").split()
-        ]
+        options["noise_tags"] = _TAG.findall(" ".join(options["noise_tags"]))
     return {
         name: None if name.endswith("_threshold") and value == -1 else value
         for name, value in options.items()

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from polywer_metric.inputs import ROLES
+
 # Ids are in order of preference.
 USUAL_NAMES = {
     "prediction": ("prediction", "hypothesis", "hyp", "pred_text", "pred"),
@@ -12,7 +14,6 @@ USUAL_NAMES = {
     "translation": ("translation",),
     "id": ("id", "utt_id", "utterance_id", "segment_id", "audio_id", "audio_filepath", "file_name", "path"),
 }
-TEXT_ROLES = ("prediction", "reference", "transliteration", "translation")
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ def fold(name: str) -> str:
     return re.sub(r"[\s_\-\ufeff\u200b-\u200f]+", "", name).casefold()
 
 
-_ROLES = {
+_ROLE_AND_RANK = {
     fold(form): (role, rank)
     for role, names in USUAL_NAMES.items()
     for rank, name in enumerate(names)
@@ -40,12 +41,12 @@ _ROLES = {
 
 
 def role_of(name: str) -> str | None:
-    return _ROLES.get(fold(name), (None, 0))[0]
+    return _ROLE_AND_RANK.get(fold(name), (None, 0))[0]
 
 
 def is_scored(name: str, named: Sequence[str]) -> bool:
     """Whether a column may be scored: it has a usual name, or the user has named it."""
-    return role_of(name) in TEXT_ROLES or fold(name) in map(fold, named)
+    return role_of(name) in ROLES or fold(name) in map(fold, named)
 
 
 def listing(names: Sequence[str], most: int = 20) -> str:
@@ -76,9 +77,16 @@ def find_columns(
     id: str | None = None,
     need_prediction: bool = True,
 ) -> Columns:
-    """Give each role the column that the user named, or else the one with a usual name."""
+    """Give each role the column that the user named, or else the one with a usual name.
+
+    Naming "" for a role that is optional leaves it empty.
+    """
     given = dict(zip(USUAL_NAMES, (prediction, reference, transliteration, translation, id), strict=True))
-    found = {role: find_column(names, wanted) for role, wanted in given.items() if wanted is not None}
+    found = {
+        role: None if wanted == "" and role not in ROLES[:2] else find_column(names, wanted)
+        for role, wanted in given.items()
+        if wanted is not None
+    }
     free = [name for name in names if name not in found.values()]
     for role in [role for role in USUAL_NAMES if role not in found]:
         candidates = [name for name in free if role_of(name) == role]
@@ -89,7 +97,7 @@ def find_columns(
         if len(candidates) > 1 and role != "id":
             raise ValueError(f"The {role} could be any of the columns {listing(candidates)}. Choose {how}.")
         if candidates:
-            found[role] = min(candidates, key=lambda name: _ROLES[fold(name)])
+            found[role] = min(candidates, key=lambda name: _ROLE_AND_RANK[fold(name)])
         elif needed:
             raise ValueError(
                 f"There is no {role} column among {listing(names)}. "

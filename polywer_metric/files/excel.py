@@ -10,7 +10,7 @@ from typing import Any
 
 import openpyxl
 
-from polywer_metric.files.columns import TEXT_ROLES, fold, is_scored, listing, role_of
+from polywer_metric.files.columns import fold, is_scored, listing, role_of
 from polywer_metric.files.grid import Grid, Row, find_header, is_blank
 from polywer_metric.files.limits import (
     HEADER_ROWS,
@@ -22,6 +22,7 @@ from polywer_metric.files.limits import (
 )
 from polywer_metric.files.table import Table, as_cell
 from polywer_metric.files.text import File, reading
+from polywer_metric.inputs import ROLES
 
 _ESCAPE = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_", re.I)  # how a workbook spells what XML forbids
 
@@ -65,7 +66,7 @@ def open_excel(file: File, sheet: str | None, named: Sequence[str]) -> Table:
 
     def check(number: int, column: str, cell: _Changed, from_the_top: bool) -> None:
         # A column of dates, say to group by, is one from its first row on.
-        if role_of(column) in TEXT_ROLES or (is_scored(column, named) and not (from_the_top and cell)):
+        if role_of(column) in ROLES or (is_scored(column, named) and not (from_the_top and cell)):
             raise ValueError(
                 f"{name}, row {number}, column {column!r}: Excel holds {cell.into} here, not the text that "
                 "was typed. Format the column as Text, and enter the text again."

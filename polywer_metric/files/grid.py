@@ -15,9 +15,9 @@ Row = tuple[int, list[str]]  # a line or sheet row, from 1, and its cells
 _ERRORS = frozenset(
     ["#NAME?", "#N/A", "#VALUE!", "#REF!", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!", "#ERROR!"]
 )
-_TOTAL = re.compile(
-    r"\s*((grand |sub)?totals?|sum|average|avg|mean|overall|المجموع|الإجمالي)( wer)?:?\s*", re.I
-)
+_SUM = "(grand |sub)?totals?|sum|average|avg|mean|overall|المجموع|الإجمالي"
+_RATE = r"(poly)?[wc]er ?(%|\(%\))?"
+_TOTAL = re.compile(rf"\s*(({_SUM})( {_RATE})?|{_RATE}):?\s*", re.IGNORECASE)
 _FIGURE = re.compile(r"[-+\d.,%\s]*")
 
 
@@ -64,7 +64,7 @@ class Grid:
         named: Sequence[str],
         body: Callable[[list[int]], Iterable[Row]],
     ) -> None:
-        self.unit, self.where, self.body = unit, f"{name}, {unit}", body
+        self.where, self.body = f"{name}, {unit}", body
         self.header = header = find_header(top, named)
         self.places = self._name_columns(named)
         self.scored = [place for column, place in self.places.items() if is_scored(column, named)]
@@ -145,8 +145,3 @@ class Grid:
                     f"{self.where} {line}, column {column!r}: a spreadsheet has put the error {cell} in "
                     "place of the text. Format the column as Text, and enter the text again."
                 )
-            if role_of(column) == "reference" and "" in cells:
-                said = f"{self.table.name}: column {column!r} has empty or merged cells"
-                if not any(note.startswith(said) for note in self.table.notes):
-                    first = f"{self.unit} {lines[cells.index('')]}"
-                    self.table.note(f"{said}, the first at {first}. They are empty references.")

@@ -21,7 +21,8 @@ from polywer_metric.text.words import Flaw, split_words
 FORMAT_VERSION = 1
 MAX_FILE_BYTES = 50 * 2**20
 _VERSION_LINE = re.compile(r"#\s*polywer-lexicon\s+(\d+)", re.IGNORECASE)
-_SEPARATORS = "\t;,|،"
+_SEPARATORS = "\t;,|"
+_OTHER_SEPARATORS = str.maketrans("،，、؛；｜", ",,,;;|")  # a typist changes keyboard within a line
 
 Phrase = tuple[str, ...]
 
@@ -90,7 +91,7 @@ def _entry(phrase: Any, variants: Any) -> list[str]:
 
 
 def _parse(text: str) -> list[list[str]]:
-    lines = text.split("\n")
+    lines = text.translate(_OTHER_SEPARATORS).split("\n")
     if (version := _VERSION_LINE.match(lines[0])) and int(version[1]) > FORMAT_VERSION:
         raise ValueError(f"it is in format {version[1]}, which needs a newer release")
     lines = ["" if line.lstrip().startswith(("#", "sep=")) else line for line in lines]
@@ -113,8 +114,8 @@ def _parse(text: str) -> list[list[str]]:
 def _normalized(entries: list[list[str]], options: Options) -> list[list[Phrase]]:
     texts = [variant for entry in entries for variant in entry]
     vocabulary, (column,) = split_words([texts], options)
-    for erased in np.flatnonzero(column.flaws & int(Flaw.LOST_WORD)):
-        raise ValueError(f'The normaliser erases {texts[erased]!r} of the lexicon: use normalizer="unicode".')
+    if erased := [texts[row] for row in np.flatnonzero(column.flaws & int(Flaw.LOST_WORD))]:
+        raise ValueError(f'The normaliser erases {erased[0]!r} of the lexicon: use normalizer="unicode".')
     words = [vocabulary.words[word] for word in column.ids.tolist()]
     phrases = (tuple(words[start:end]) for start, end in pairwise(column.starts.tolist()))
     distinct = {tuple(sorted({next(phrases) for _ in entry} - {()})) for entry in entries}

@@ -9,7 +9,9 @@ from polywer_metric.matching.costs import WHOLE
 from polywer_metric.matching.levenshtein import Scratch, cer_cost, levenshtein
 from polywer_metric.matching.runs import Line, Stretch, letters_in, sounds_in
 from polywer_metric.sound.distance import sound_cost
-from polywer_metric.text.vocabulary import SCRIPTS, UNSPACED
+from polywer_metric.text.vocabulary import HIRAGANA, KATAKANA, SCRIPTS, UNSPACED
+
+_BETWEEN_KANA = ord("ア") - ord("あ")
 
 
 @inner
@@ -75,6 +77,8 @@ def _changes_script(first: np.ndarray, second: np.ndarray, trait_of_letter: np.n
     while len(first) and len(second) and first[-1] == second[-1]:
         first, second = first[:-1], second[:-1]
     ours, theirs = _scripts(first, trait_of_letter), _scripts(second, trait_of_letter)
+    if ours | theirs == HIRAGANA | KATAKANA:  # they spell alike, so any other difference is another syllable
+        return len(first) == len(second) == 1 and abs(first[0] - second[0]) == _BETWEEN_KANA
     return ours != 0 and theirs != 0 and not ours & theirs
 
 

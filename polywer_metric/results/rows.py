@@ -144,6 +144,8 @@ class ScoredRows:
             "row": list(range(texts.first_row, texts.first_row + len(texts))),
             **({} if texts.ids is None else {"id": list(map(texts.id_of, range(len(texts))))}),
             "reference": texts.references,
+            "transliteration": texts.transliterations,
+            "translation": texts.translations,
             "prediction": texts.predictions,
             **self.figures(),
             "skipped": problems,

@@ -6,6 +6,8 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from polywer_metric.text.normalizers import PART_OF_A_WORD
+
 _LANGUAGE_TAG = re.compile(r"\[\[(/?)([A-Za-z]{2,3}(?:-[A-Za-z]{2,4})?)\]\]")
 _POINT_OF_INTEREST = re.compile(r"<tag\s([^<>]*)(>?)")
 _BRACKET = re.compile(r"([\[\]])")
@@ -14,15 +16,15 @@ _BRACKET = re.compile(r"([\[\]])")
 def to_brackets(texts: list[str], noise_tags: Sequence[str]) -> list[str]:
     """Drop the noise tags, and rewrite `[[EN]]...[[/EN]]` and `<tag ...>` as `[...]`."""
     if noise_tags:
-        noise = re.compile("|".join(map(_tag_pattern, sorted(noise_tags, key=len, reverse=True))))
-        texts = [noise.sub(" ", text) for text in texts]
+        noise = re.compile("|".join(map(re.escape, sorted(noise_tags, key=len, reverse=True))))
+        texts = [noise.sub(_dropped, text) for text in texts]
     return [_rewrite_spans(text) if "[[" in text or "<tag" in text else text for text in texts]
 
 
-def _tag_pattern(tag: str) -> str:
+def _dropped(tag: re.Match[str]) -> str:
     """A tag such as `uh` must not be cut out of `huh`."""
-    before, after = (r"\b" if edge.isalnum() else "" for edge in (tag[0], tag[-1]))
-    return before + re.escape(tag) + after
+    edges = (tag.string[at - 1 : at + 1] for at in tag.span() if 0 < at < len(tag.string))
+    return tag[0] if any(all(map(PART_OF_A_WORD.match, edge)) for edge in edges) else " "
 
 
 def _rewrite_spans(text: str) -> str:

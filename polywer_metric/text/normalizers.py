@@ -24,11 +24,14 @@ _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myan
 _UNSPACED_LETTER = rf"[{_UNSPACED}&&[\p{{L}}\p{{N}}]]"
 _SPACED_LETTER = rf"[[\p{{L}}\p{{N}}]--{_UNSPACED}]"
 UNSPACED_LETTER = regex.compile(_UNSPACED_LETTER, regex.V1)
+PART_OF_A_WORD = regex.compile(rf"[{_SPACED_LETTER}\p{{M}}]", regex.V1)
 
 _INVISIBLE = regex.compile(r"[\p{Cf}\p{Default_Ignorable_Code_Point}]+")
 # Arabic short vowels, tatweel and Quranic signs, and the dot that folding leaves on a Turkish İ.
 _SILENT = re.compile("[\u0610-\u061a\u064b-\u065f\u0670\u0640\u06d6-\u06ed]+|(?<=i)\u0307")
 _OTHER_DIGIT = re.compile(r"[^\D0-9]")
+# In thousands, or in lakhs. Found before NFKC, which would make such a comma of the one in a Chinese list.
+_GROUPED_NUMBER = re.compile(r"(?<![\d.,٬])\d{1,3}(?:[,٬]\d\d)*(?:[,٬]\d{3})+(?!,?\d)")
 _UNICODE_FOLDS = {"’": "'", "‘": "'", "ʼ": "'", "׳": "'", "٫": ".", "ٱ": "ا"}
 _LETTERS = rf"{_SPACED_LETTER}[{_SPACED_LETTER}\p{{M}}]*"
 _WITHIN_WORD = r"(?:\]?'|(?<=[0-9])\.(?=[0-9])|'?[\[\]]+)"
@@ -46,7 +49,8 @@ def published(block: str) -> str:
 
 def unicode(block: str) -> str:
     """Keep every letter of every script, split at punctuation, and split unspaced scripts into characters."""
-    block = unicodedata.normalize("NFKC", _INVISIBLE.sub("", block))
+    block = _GROUPED_NUMBER.sub(lambda number: re.sub(r"\D", "", number[0]), _INVISIBLE.sub("", block))
+    block = unicodedata.normalize("NFKC", block)
     block = _SILENT.sub("", unicodedata.normalize("NFKC", block.casefold()))
     block = _OTHER_DIGIT.sub(lambda digit: str(int(digit[0])), _replace(block, _UNICODE_FOLDS))
     return " ".join(_TOKEN.findall(block))

@@ -104,6 +104,8 @@ def _translated(span, translation, run, cosine, threshold):
         if not t or not j:
             return 100 * (t * span + j * share)
         cost = meaning_cost(translation[t - 1], run[j - 1], cosine, threshold)
+        if translation[t - 1] != run[j - 1] and any(map(str.isdigit, translation[t - 1] + run[j - 1])):
+            cost = 100
         paired = 100 * max(span, share) if cost == 100 else cost * span
         return min(
             scaled(t - 1, j - 1) + paired, scaled(t - 1, j) + 100 * span, scaled(t, j - 1) + 100 * share

@@ -10,6 +10,7 @@ import time
 import pytest
 
 from polywer_metric import read_table, score_dataset
+from polywer_metric.command.flags import scoring_options
 from tests.polywer.conftest import EXAMPLES
 
 SAMPLE = EXAMPLES / "arabic_english.csv"
@@ -55,6 +56,7 @@ def test_kaldi_files_give_jiwers_figure(polywer, shared_data):
             "row 1 (line 4): the reference has an unclosed",
         ),
         (["score", "bad.csv", "--rows", "bad.csv"], "already an input"),
+        (["score", "bad.csv", "--prediction-column", "a", "--prediction-column", "b"], "polywer compare"),
         (["compare", "bad.csv"], "Name two systems"),
     ],
 )
@@ -136,3 +138,8 @@ assert polywer_metric.score_dataset(rows.shard(2, rank), distributed=False).word
 torch.distributed.destroy_process_group()
 """)
     subprocess.run([sys.executable, *TORCHRUN, tmp_path / "run.py"], check=True, timeout=300)
+
+
+def test_a_noise_tag_may_have_spaces():
+    tags = scoring_options({"noise_tags": ["[background noise],<long pause> uh", "[[x]]"]})["noise_tags"]
+    assert tags == ["[background noise]", "<long pause>", "uh", "[[x]]"]

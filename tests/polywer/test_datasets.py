@@ -4,7 +4,7 @@ import datasets
 import pytest
 
 import polywer_metric
-from polywer_metric import score, score_dataset, tables
+from polywer_metric import batches, score, score_dataset
 from tests.polywer.conftest import EXAMPLES
 
 OFF = {"cosine_threshold": None}
@@ -12,7 +12,7 @@ OFF = {"cosine_threshold": None}
 
 @pytest.fixture(autouse=True)
 def small_batches(monkeypatch):
-    monkeypatch.setattr(tables, "BATCH_ROWS", 7)
+    monkeypatch.setattr(batches, "BATCH_ROWS", 7)
 
 
 @pytest.fixture(scope="module")
@@ -85,3 +85,35 @@ def test_audio_is_never_decoded(stream):
 def test_reports_with_different_settings_do_not_add(dataset):
     with pytest.raises(ValueError, match="scored differently"):
         by_columns(dataset) + score(["a"], ["a"], cer_threshold=0.5, **OFF)
+
+
+def test_empty_references_get_one_warning_whatever_their_column_is_called():
+    rows = datasets.Dataset.from_dict({"truth": ["a"] * 8 + [""] * 8, "hyp": ["a"] * 16})
+    with pytest.warns(UserWarning, match="'truth' has empty or merged cells, the first at row 8") as given:
+        assert score_dataset(rows, reference_column="truth").errors == 8
+    assert len(given) == 1
+
+
+@pytest.mark.parametrize("suffix", ["csv", "jsonl", "parquet", "xlsx"])
+def test_written_rows_score_as_their_source_did(dataset, tmp_path, suffix):
+    report = score_dataset(dataset, **OFF)
+    report.write_rows(tmp_path / f"rows.{suffix}")
+    again = score_dataset(polywer_metric.read_table(tmp_path / f"rows.{suffix}"), **OFF)
+    assert again.to_dict() == report.to_dict()
+    assert polywer_metric.compare(report, again).difference == 0
+
+
+def test_whole_sentence_translations_warn_and_can_be_left_out():
+    english = ["My name is Ram."]
+    rows = datasets.Dataset.from_dict(
+        {"sentence": ["मेरा नाम राम है"], "translation": english, "pred": english}
+    )
+    with pytest.warns(UserWarning, match="change most words outside the switched spans"):
+        score_dataset(rows, config="robust")
+    assert score_dataset(rows, config="robust", translation_column="", sound=False).errors == 4
+
+
+def test_a_missing_column_names_its_split(dataset):
+    splits = {"dev": dataset, "test": dataset.remove_columns("prediction")}
+    with pytest.raises(ValueError, match="In the split 'test': There is no prediction column"):
+        score_dataset(splits, **OFF)

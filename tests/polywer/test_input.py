@@ -23,7 +23,7 @@ from polywer_metric.inputs import MAX_CHARACTERS, MAX_WORDS
         (("a", [["a"], "b", "c"]), "reference is of type list"),
         (("a", {"text": "a"}), "reference is of type dict.*transcript"),
         (("a", ["[a]", "[b]", ""], "[c]"), "transliteration differs from the one inside"),
-        (("a", "[a"), "reference has an unclosed bracket. Add"),
+        (("a", "[a"), "reference has an unclosed bracket. Close"),
         (("a", "[a]", "b]"), "transliteration closes a bracket"),
         (("a", "[a]", None, "[[b]]"), "translation opens a span inside"),
         (("a", "[a b]", "[c]"), "transliteration has 1 word where the reference has 2"),

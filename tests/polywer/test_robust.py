@@ -72,6 +72,7 @@ def test_each_repeat_of_a_match_is_an_error(tiny_bert, case, repeats):
         ("don’t 'quote' rock'n'roll", "don't quote rock'n'roll"),
         ("well-known a/b e.g.", "well known a b e g"),
         ("3.5 end.5 ٣٫٥ ५० ۱۲ 5.", "3.5 end 5 3.5 50 12 5"),
+        ("1,000 1,00,000.5 ١٬٠٠٠ 3,5 1,2,300 100，200", "1000 100000.5 1000 3 5 1 2 300 100 200"),
         ("zero\u200bwidth soft\u00adhyphen می\u200cخواهم", "zerowidth softhyphen میخواهم"),
         ("İstanbul ΟΔΌΣ", "istanbul οδόσ"),
         ("أَحْمَدُ مدرسةٌ عليّ، کیا ہے", "احمد مدرسه على کیا ہے"),
@@ -140,6 +141,7 @@ def test_each_kind_is_labelled_counted_signed_and_can_be_switched_off(kind, text
         (("ミーティング", "[meeting]", "[ミーティング]"), 0),
         (("كلمة", "[password]", None, "[كلمة السر]"), 0.5),
         (("1991", "1990"), 1),
+        (("16 डॉलर", "[15 dollars]", None, "[15 डॉलर]"), 1),
         (("iphone15", "iphone 15"), 2),
         (("ايفون 16", "[i phone 15]", "[ايفون 15]"), 3),
     ],
@@ -156,6 +158,25 @@ def test_a_shared_clitic_is_no_change_of_script():
     assert robust("الbed", "الbad").errors == robust("bed", "وbad").errors == 1
 
 
+def test_a_kana_matches_only_its_own_counterpart():
+    assert robust("アリガトウ", "ありがとう").errors == 0
+    assert robust("コピーとる", "copyをとる").errors >= 1
+    assert robust("カフェ行く", "cafeへ行く").errors >= 1
+
+
+@pytest.mark.parametrize(
+    ("text", "tag", "left"),
+    [
+        ("नाम ना है", "ना", "नाम है"),
+        ("我嗯想", "嗯", "我 想"),
+        ("okえーとok", "えーと", "ok ok"),
+        ("uh,huh uh", "uh", "huh"),
+    ],
+)
+def test_a_noise_tag_is_a_whole_word_in_any_script(text, tag, left):
+    assert " ".join(step.reference for step in robust("", text, noise_tags=[tag]).rows[0].alignment) == left
+
+
 def test_noise_tags_are_the_users_to_choose():
     assert (
         robust("huh", "uh huh [NOISE] ++breath++", noise_tags=["uh", "++breath++"]).to_dict()["deletions"]
@@ -168,6 +189,7 @@ def test_noise_tags_are_the_users_to_choose():
     "content",
     [
         "ok\tokay\tاوكي\ngoing to\tgonna\n",
+        "ok,okay،اوكي\ngoing to，gonna\n",
         "# polywer-lexicon 1\nok,okay,اوكي\ngoing to,gonna\n",
         '\ufeffMy variants\r\n\r\nOK; Okay ;اوكي\r\n;;\r\n"going to";gonna;\r\n',
     ],

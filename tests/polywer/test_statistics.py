@@ -101,3 +101,11 @@ def test_rows_are_paired_by_id_or_checked():
         compare(a, system([0, 0, 0], [3, 2, 1]))
     with pytest.raises(ValueError, match="3 and 2 rows"):
         compare(a, system([0, 0], [1, 2]))
+
+
+def test_systems_with_different_annotations_do_not_compare():
+    plain, annotated = score(["جيم"], ["[gym]"]), score(["جيم"], ["[gym]"], ["[جيم]"])
+    with pytest.raises(ValueError, match="different transliteration or translation"):
+        compare(plain, annotated)
+    with pytest.raises(ValueError, match="give two Reports"):
+        compare(plain.to_dict(), annotated.to_dict())

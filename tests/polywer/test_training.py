@@ -148,3 +148,11 @@ def test_a_ctc_model_under_trainer(tmp_path):
     )
     result = trainer.evaluate(dataset)
     assert (result["eval_polywer"], result["eval_wer"]) == (0, pytest.approx(1 / 3))
+
+
+def test_labels_that_were_cleaned_apart_from_their_text_warn(tokenizer):
+    rows = {"transcript": ["it costs ten dollars"], "labels": [tokenizer("it costs 10 dollars").input_ids]}
+    with pytest.warns(UserWarning, match="a perfect model would score 25%"):
+        make_compute_metrics(tokenizer, datasets.Dataset.from_dict(rows))
+    with pytest.raises(ValueError, match="give a tokenizer or processor, then the dataset"):
+        make_compute_metrics(datasets.Dataset.from_dict(rows), tokenizer)

@@ -68,7 +68,7 @@ def test_a_header_of_unknown_names(save, text):
     assert cells(open_table(save("r.csv", text))) == {"gold": ["text", "c"], "out": ["b", "d"]}
 
 
-@pytest.mark.parametrize("total", ["Total,,", "Average:,12,0.25", ",TOTAL,", "Sum,,\nMean,,"])
+@pytest.mark.parametrize("total", ["Total,,", "Average:,12,0.25", ",TOTAL,", "Sum,,\nMean,,", "WER %,21,15"])
 def test_a_totals_row_is_left_out_with_a_note(save, total):
     table = open_table(save("r.csv", CLEAN + total))
     assert pairs(table) == PAIRS
@@ -78,12 +78,6 @@ def test_a_totals_row_is_left_out_with_a_note(save, total):
 def test_a_spoken_total_is_kept(save):
     table = open_table(save("r.csv", "ref,hyp\ntotal,\na,b\ntotal,total\n"))
     assert pairs(table) == [("total", ""), ("a", "b"), ("total", "total")]
-
-
-def test_empty_references_get_one_note(save):
-    table = open_table(save("r.csv", "ref,hyp\na,a\n,b\n,c\n"))
-    assert cells(table, size=1)["ref"] == ["a", "", ""]
-    assert len(table.notes) == 1 and "line 3" in table.notes[0]
 
 
 @pytest.mark.parametrize(

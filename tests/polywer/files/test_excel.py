@@ -100,10 +100,9 @@ def test_a_wrong_dimension_loses_no_row(workbook):
     assert pairs(open_table(rewrite(workbook(data=TABLE), b'ref="A1:B3"', b'ref="A1:A2"'))) == PAIRS
 
 
-def test_merged_references_get_a_note(workbook):
+def test_merged_references_are_empty(workbook):
     table = open_table(workbook(lambda book: book["data"].merge_cells("A2:A3"), data=[*TABLE[:2], ["", "b"]]))
     assert pairs(table)[1] == ("", "b")
-    assert "merged cells, the first at row 3" in table.notes[0]
 
 
 def test_the_sheet_with_results_is_found(workbook):
