@@ -90,6 +90,7 @@ def test_a_notebook_gets_the_start_of_a_long_row():
     assert "The first" not in text_of(report.to_html())
 
 
+@pytest.mark.filterwarnings("ignore:.*empty references")
 def test_empty_and_skipped_rows_are_accounted_for():
     rows = Dataset.from_dict(
         {"reference": ["a", "", "b [c"], "prediction": ["a", "", "b"], "by": list("xyz")}
