@@ -16,8 +16,8 @@ _NOT_KEPT = re.compile(f"[^{_KEPT}\n]+")
 _FINAL_YA = re.compile(r"[يئ](?=[\s\]]|\Z)")
 _ARABIC_FOLDS = {"إ": "ا", "أ": "ا", "آ": "ا", "ة": "ه"}
 
-# Tatweel and other modifier letters carry no sound of their own.
-_LOST_LETTER = regex.compile(rf"[[^{_KEPT}]&&[\p{{L}}\p{{Nd}}]--\p{{Lm}}]", regex.V1)
+# Tatweel and other modifier letters carry no sound of their own. A hamza stored apart from its seat does.
+_LOST_LETTER = regex.compile(rf"[[^{_KEPT}]&&[\p{{L}}\p{{Nd}}\u0654]--\p{{Lm}}]", regex.V1)
 _LOST_RUN = regex.compile(rf"{_LOST_LETTER.pattern}\p{{M}}*{_LOST_LETTER.pattern}", regex.V1)
 
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"

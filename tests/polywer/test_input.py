@@ -49,7 +49,8 @@ def test_an_invalid_row_is_named_or_skipped(row, message):
 
 
 @pytest.mark.parametrize(
-    ("prediction", "reference", "where"), [("cafe", "café", "reference"), ("a 好", "a", "prediction")]
+    ("prediction", "reference", "where"),
+    [("cafe", "café", "reference"), ("a 好", "a", "prediction"), ("سؤال", "سو\u0654ال", "reference")],
 )
 def test_a_stray_lost_letter_warns_once(prediction, reference, where):
     with pytest.warns(UserWarning, match=f"first from the {where} of row 0") as warnings:
