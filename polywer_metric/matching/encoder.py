@@ -45,7 +45,8 @@ class Encoder:
     def batches(self, words: list[str]) -> Iterator[tuple[list[str], np.ndarray]]:
         """Words and their unit vectors. A batch holds words of one length, so nothing is padded."""
         longest = min(self._tokenizer.model_max_length, _MAX_TOKENS)
-        tokens = self._tokenizer(words, truncation=True, max_length=longest)["input_ids"]
+        whole = [word.encode(errors="replace").decode() for word in words]  # tokenizers refuse half an emoji
+        tokens = self._tokenizer(whole, truncation=True, max_length=longest)["input_ids"]
         budget = _TOKENS_PER_BATCH.get(self._device.type, _TOKENS_PER_ACCELERATOR_BATCH)
         by_length = sorted(range(len(words)), key=lambda index: len(tokens[index]))
         for length, group in groupby(by_length, key=lambda index: len(tokens[index])):

@@ -3,7 +3,7 @@
 import jiwer
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from polywer_metric import check, score
@@ -135,6 +135,7 @@ soup = st.lists(st.sampled_from(pieces) | st.characters(), max_size=12).map("".j
 @pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize("config", ["published", "robust"])
 @settings(max_examples=300)
+@example([("\ud800", "a", "", "b")], "none")
 @given(
     st.lists(st.tuples(soup, soup, soup, soup), max_size=4), st.sampled_from(["published", "unicode", "none"])
 )
