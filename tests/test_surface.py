@@ -46,6 +46,8 @@ def surface():
     for package in (polywer_metric, fastsubs_module):
         for name in package.__all__:
             yield from describe(f"{package.__name__}.{name}", getattr(package, name))
+    batch = fastsubs_module.FastSubs.from_pretrained().batch(["a"], n=1)
+    yield from (f"fastsubs_module.Batch.{name}" for name in vars(batch) if not name.startswith("_"))
     for returned in RETURNED:
         yield from describe(returned.__name__, returned)
     yield from (f"option {option.name}={option.default!r}" for option in fields(Options))

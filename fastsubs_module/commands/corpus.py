@@ -86,7 +86,7 @@ def _open_dataset(name: str, builder: str | None, config: str | None, split: str
 
 def _column(dataset: Any, name: str, column: str) -> Iterator[Sentence]:
     with _blaming(name):
-        names = list(dataset.column_names or next(iter(dataset), {}))
+        names = list(dataset.column_names or next(iter(dataset)))
         column = names[_place_of(column, names, "it")]
         for rows in dataset.select_columns([column]).iter(batch_size=10_000):
             yield from (row for row in rows[column] if row is not None)
