@@ -14,6 +14,7 @@ from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from polywer_metric.files.delimited import FORMULA
 from polywer_metric.files.limits import MAX_SHEET_ROWS
@@ -146,6 +147,7 @@ def _parquet(path: Path) -> Iterator[Write]:
 def _excel(path: Path) -> Iterator[Write]:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
+    from openpyxl.writer.excel import ExcelWriter
 
     book = Workbook(write_only=True)
     sheet = book.create_sheet("rows")
@@ -176,7 +178,9 @@ def _excel(path: Path) -> Iterator[Write]:
 
     try:
         yield write
-        book.save(path)
+        # Not `book.save`, which on a full disk leaves its archive open, to fail again with a traceback.
+        with ZipFile(path, "w", ZIP_DEFLATED) as archive:
+            ExcelWriter(book, archive).save()
     finally:
         if not sheet.closed:
             with suppress(Exception):  # the fault that brought us here is the one to report

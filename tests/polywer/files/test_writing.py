@@ -89,17 +89,19 @@ def test_an_interrupt_leaves_the_earlier_file(save, suffix):
     assert (path.read_text(), list(path.parent.iterdir())) == ("earlier", [path])
 
 
-def test_a_full_disk_leaves_the_earlier_file_and_says_so(save, tmp_path):
+# A workbook's sheet is written first, and then an archive that holds it and more.
+@pytest.mark.parametrize(("room", "rows"), [(20_000, 200), (2_000, 1)])
+def test_a_full_disk_leaves_the_earlier_file_and_says_so(save, tmp_path, room, rows):
     pytest.importorskip("resource")
-    paths = [save(f"rows.{suffix}", "earlier") for suffix in SUFFIXES]
-    script = """
+    paths = [save(f"rows.{suffix}", "earlier") for suffix in (SUFFIXES if rows > 1 else ["xlsx"])]
+    script = f"""
 import os, resource, sys
 from polywer_metric.files.writing import row_writer
-resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
+resource.setrlimit(resource.RLIMIT_FSIZE, ({room}, {room}))
 for path in sys.argv[1:]:
     try:
         with row_writer(path) as write:
-            write({"id": [os.urandom(500).hex() for _ in range(200)]})
+            write(dict(id=[os.urandom(500).hex() for _ in range({rows})]))
     except ValueError as error:
         print(error)
 """
