@@ -28,6 +28,7 @@ def box(page, label):
 def choose(page, label, option):
     page.get_by_label(label, exact=True).locator("visible=true").click()
     page.get_by_role("option", name=option, exact=True).click()
+    expect(page.get_by_role("option")).to_have_count(0)  # the list fades out, and the next may hold the same
 
 
 def upload(page, control, name, text):
@@ -115,7 +116,7 @@ def test_invalid_rows_are_listed_and_can_be_skipped_on_a_phone(page, visit):
     choose(page, "Break down by", "who")
     press(page, "Score the dataset")
     expect(result.get_by_role("alert")).to_contain_text("1 of 2 rows cannot be scored")
-    expect(result.get_by_role("cell").first).to_have_text(f"0 {MARKUP}")
+    expect(result.locator("td").first).to_have_text(f"0 {MARKUP}")
     page.get_by_label("Skip invalid rows").check()
     press(page, "Score the dataset")
     expect(result.locator(".pw-figure strong").first).to_have_text("50.00%")
