@@ -78,11 +78,11 @@ def gather(
                 "every column needs one entry for each row, in the same order."
             )
     faults: list[Fault] = []
-    if not all(map(_is_clean, columns)):
-        _unpack_references(columns[1:], faults)
-        for role, column in zip(ROLES, columns, strict=True):
-            if not _is_clean(column):
-                _blank_bad_cells(role, column, faults)
+    for role, column in zip(ROLES, columns, strict=True):
+        if not _is_clean(column):
+            if role == "reference":
+                _unpack_references(columns[1:], faults)
+            _blank_bad_cells(role, column, faults)
     return Texts(columns[0], columns[1], columns[2], columns[3], faults)
 
 

@@ -102,12 +102,12 @@ class _EvaluationSet:
         texts = gather([""] * len(references), references, *columns[1:])
         engine.accept(engine.faults(texts))
         engine.load_model_for(texts)
-        if decoded is not None and columns[0] is not None:
-            _warn_if_labels_differ(replace(texts, predictions=decoded), engine)
         if decoded is None:
             decoded = decoder.round_trip(
                 [text.replace("[", "").replace("]", "") for text in texts.references]
             )
+        elif columns[0] is not None:
+            _warn_if_labels_differ(replace(texts, predictions=decoded), engine)
 
         self._rows: dict[str, list[Annotated]] = defaultdict(list)
         for label, *row in zip(decoded, *texts.cells()[1:], strict=True):

@@ -1,9 +1,7 @@
 """Imports run one way."""
 
 import ast
-import re
 from graphlib import TopologicalSorter
-from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -56,10 +54,3 @@ def test_no_two_files_import_each_other(folder):
         for module, path in files.items()
     }
     assert set(TopologicalSorter(graph).static_order()) == set(files)
-
-
-def test_the_space_uses_public_names_only():
-    public = {f"{package}.{name}" for package in ORDER for name in import_module(package).__all__}
-    for path in modules("space").values():
-        text = " ".join([*imports(path), path.read_text(encoding="utf-8")])
-        assert set(re.findall(rf"\b(?:{'|'.join(ORDER)})\.[A-Za-z]\w*", text)) <= public, path

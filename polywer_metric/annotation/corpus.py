@@ -80,9 +80,8 @@ def read_corpus(texts: Texts, options: Options, *, allow_erasure: bool = False) 
     # A reference with its transliterations put in may be as long as both together.
     most_letters = 1 + 2 * max(_longest_row(column, sizes) for column in columns)
     alternatives = _switched_on(alternatives, options)
-    notes += (
-        [_WHOLE_SENTENCES] if _translates_everything(references, alternatives.translated, switched) else []
-    )
+    if _translates_everything(references, alternatives.translated, switched):
+        notes.append(_WHOLE_SENTENCES)
     return Corpus(vocabulary, predictions, references, alternatives, switched, faults, notes, most_letters)
 
 

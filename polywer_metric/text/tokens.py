@@ -148,6 +148,7 @@ def _number(
 
 @inlined
 def _spells(found: Tokens, token: int, codes: np.ndarray, start: int, length: int) -> bool:
+    """By unsigned offsets: comparing slices makes numbering an eighth slower."""
     at = np.uint64(found.spelling_starts[np.uint32(token)])
     for offset in range(length):
         if found.spellings[at + np.uint64(offset)] != codes[np.uint64(start + offset)]:

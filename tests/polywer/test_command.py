@@ -143,3 +143,8 @@ torch.distributed.destroy_process_group()
 def test_a_noise_tag_may_have_spaces():
     tags = scoring_options({"noise_tags": ["[background noise],<long pause> uh", "[[x]]"]})["noise_tags"]
     assert tags == ["[background noise]", "<long pause>", "uh", "[[x]]"]
+
+
+def test_an_empty_reference_is_reported_once_at_its_line(polywer, tmp_path):
+    (tmp_path / "r.csv").write_text("ref,hyp\na,a\n,b\n,c\n")
+    assert polywer("score", "r.csv").stderr.count("empty or merged cells, the first at line 3") == 1
