@@ -10,17 +10,36 @@ import os
 import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from contextvars import ContextVar
+from functools import partial
 from itertools import pairwise
 from typing import Any, TypeVar
 
 import numpy as np
 from numba import njit
 from numba.core import event
+from numba.core.caching import FunctionCache
 
-kernel = njit(cache=True, nogil=True)
+
+class _OptionalCache(FunctionCache):
+    """What `cache=True` sets up, except that a full disk does not fail the call."""
+
+    def save_overload(self, *arguments: Any) -> None:
+        with suppress(OSError):
+            super().save_overload(*arguments)
+
+
+def kernel(function: Callable[..., Any], **options: Any) -> Any:
+    """Compile a function, and keep the machine code if any folder will take it."""
+    compiled = njit(nogil=True, **options)(function)
+    with suppress(RuntimeError):  # both the install folder and the home folder are read-only
+        compiled._cache = _OptionalCache(function)
+    return compiled
+
+
 # For kernels that allocate nothing: counting references to their arrays would cost more than their work.
-lean_kernel = njit(cache=True, nogil=True, _nrt=False)
+lean_kernel = partial(kernel, _nrt=False)
 # For lean functions that only kernels call. With no way in from Python, they compile much sooner.
 inner = njit(_nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True)
 # For those of a hot loop, where a call would copy a tuple of many arrays. Used widely, it triples compiling.

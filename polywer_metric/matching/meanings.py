@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
-from polywer_metric.cores import inner
+from polywer_metric.cores import inner, lean_kernel
 from polywer_metric.matching.costs import WHOLE
 
 UNKNOWN = -1
@@ -27,7 +27,7 @@ class Meanings(NamedTuple):
     hopeful: bool  # whether a pair not yet compared is taken to be free, or wrong
 
 
-@njit(cache=True, nogil=True, _nrt=False, fastmath={"reassoc", "contract"})
+@partial(lean_kernel, fastmath={"reassoc", "contract"})
 def _dot(first: np.ndarray, second: np.ndarray) -> float:
     total = 0.0
     for index in range(len(first)):

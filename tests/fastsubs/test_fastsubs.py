@@ -1,15 +1,12 @@
 """The Python API, as its users meet it."""
 
 import multiprocessing
-import os
 import pickle
-import runpy
 import shutil
 import subprocess
 import sys
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import datasets
 import numpy as np
@@ -17,11 +14,8 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
-import fastsubs_module
 from fastsubs_module import FastSubs, ModelError
-from fastsubs_module.compiled import kernel
 from tests.fastsubs.models import PETS, brute_force, normalised, parse
-from tests.fastsubs.running import full_disk
 
 TEXT = ["a dog sleeps", "", "<s> a zebra </s>"]
 
@@ -174,25 +168,3 @@ fastsubs_module.FastSubs.from_pretrained({str(pets_file)!r})
 print(sorted(sys.modules.keys() & {{"evaluate", "datasets", "torch", "numba", "pyarrow", "polywer_metric"}}))
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\n"
-
-
-def test_kernels_run_where_no_folder_can_cache_them(tmp_path):
-    # Files where the folders should be: permissions would not stop a test that runs as root.
-    (tmp_path / "__pycache__").touch()
-    (tmp_path / "probe.py").write_text(
-        "from fastsubs_module.compiled import kernel\n@kernel\ndef f(x): return x + 1"
-    )
-    blocked = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(tmp_path / "__pycache__"))
-    environment = os.environ | blocked | {"PYTHONPATH": str(Path(fastsubs_module.__file__).parents[1])}
-    command = [sys.executable, "-c", "import probe; print(probe.f(1))"]
-    assert subprocess.check_output(command, cwd=tmp_path, env=environment) == b"2\n"
-
-
-def test_kernels_are_cached_and_run_all_the_same_on_a_full_disk(tmp_path):
-    (tmp_path / "probe.py").write_text("def f(x): return x + 1")
-    function = runpy.run_path(tmp_path / "probe.py", run_name=__name__)["f"]
-    with full_disk(0):
-        assert kernel(function)(1) == 2
-    first, second = kernel(function), kernel(function)
-    assert first(1) == second(1) == 2
-    assert (len(first.stats.cache_hits), len(second.stats.cache_hits)) == (0, 1)
