@@ -14,25 +14,28 @@ _MODULE_OF = {
     "PolyWER": "metric",
     "Report": "report",
     "Scorer": "scorer",
-    "calibrate": "calibration",
-    "check": "tables",
-    "compare": "comparison",
+    "calibrate": "statistics.calibration",
+    "check": "integrations.datasets",
+    "compare": "statistics.comparison",
     "draw_alignment": "rendering.page",
-    "guess_columns": "tables",
-    "make_compute_metrics": "training",
+    "guess_columns": "integrations.datasets",
+    "make_compute_metrics": "integrations.trainer",
     "polywer": "scorer",
     "polywer_multi": "scorer",
-    "read_paired": "tables",
-    "read_table": "files.sources",
+    "read_paired": "integrations.datasets",
+    "read_table": "io.sources",
     "score": "scorer",
-    "score_dataset": "tables",
+    "score_dataset": "integrations.datasets",
 }
 __all__ = ["PATH", *_MODULE_OF]
 
 if TYPE_CHECKING:
-    from polywer_metric.calibration import calibrate as calibrate
-    from polywer_metric.comparison import compare as compare
-    from polywer_metric.files.sources import read_table as read_table
+    from polywer_metric.integrations.datasets import check as check
+    from polywer_metric.integrations.datasets import guess_columns as guess_columns
+    from polywer_metric.integrations.datasets import read_paired as read_paired
+    from polywer_metric.integrations.datasets import score_dataset as score_dataset
+    from polywer_metric.integrations.trainer import make_compute_metrics as make_compute_metrics
+    from polywer_metric.io.sources import read_table as read_table
     from polywer_metric.metric import PolyWER as PolyWER
     from polywer_metric.rendering.page import draw_alignment as draw_alignment
     from polywer_metric.report import Report as Report
@@ -40,11 +43,8 @@ if TYPE_CHECKING:
     from polywer_metric.scorer import polywer as polywer
     from polywer_metric.scorer import polywer_multi as polywer_multi
     from polywer_metric.scorer import score as score
-    from polywer_metric.tables import check as check
-    from polywer_metric.tables import guess_columns as guess_columns
-    from polywer_metric.tables import read_paired as read_paired
-    from polywer_metric.tables import score_dataset as score_dataset
-    from polywer_metric.training import make_compute_metrics as make_compute_metrics
+    from polywer_metric.statistics.calibration import calibrate as calibrate
+    from polywer_metric.statistics.comparison import compare as compare
 
 
 def __getattr__(name: str) -> Any:

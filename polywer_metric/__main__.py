@@ -1,3 +1,3 @@
-from polywer_metric.command import main
+from polywer_metric.cli import main
 
 main()

@@ -9,16 +9,16 @@ import numpy as np
 from polywer_metric.alignment.aligner import Aligner
 from polywer_metric.alignment.plain import plain_distances
 from polywer_metric.alignment.tally import COLUMN, tally
-from polywer_metric.annotation.corpus import Corpus, read_corpus
+from polywer_metric.configs.signature import Signature
 from polywer_metric.faults import Fault, refusal
-from polywer_metric.inputs import Texts
-from polywer_metric.matching.chance import chance_warning
-from polywer_metric.matching.costs import WHOLE
-from polywer_metric.matching.embeddings import shared_embeddings
-from polywer_metric.matching.lexicon import Lexicon
+from polywer_metric.matchers.chance import chance_warning
+from polywer_metric.matchers.costs import WHOLE
+from polywer_metric.matchers.embeddings import shared_embeddings
+from polywer_metric.matchers.lexicon import Lexicon
 from polywer_metric.options import Options
+from polywer_metric.reference.corpus import Corpus, read_corpus
 from polywer_metric.results.rows import Alignments, ScoredRows
-from polywer_metric.signature import Signature
+from polywer_metric.segments import Texts
 from polywer_metric.text.vocabulary import script_pattern
 
 

@@ -11,10 +11,10 @@ import evaluate
 from evaluate.evaluator import base as evaluator
 
 from polywer_metric.engine import Engine
-from polywer_metric.inputs import ROLES, Texts, gather
 from polywer_metric.options import Options
 from polywer_metric.report import finish
 from polywer_metric.results.summary import Summary
+from polywer_metric.segments import ROLES, Texts, gather
 
 _COLUMNS = [f"{role}s" for role in ROLES]
 _BASE_ARGUMENTS = inspect.signature(evaluate.Metric.__init__).parameters.keys() - {"self", "kwargs"}

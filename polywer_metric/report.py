@@ -8,12 +8,13 @@ from os import PathLike
 from typing import Any
 
 from polywer_metric.faults import Fault, counted
-from polywer_metric.files.writing import atomic_path, row_writer
+from polywer_metric.io.writing import atomic_path, row_writer
 from polywer_metric.rendering import page, terminal
-from polywer_metric.results.bootstrap import Interval
 from polywer_metric.results.rows import Row, Rows
 from polywer_metric.results.summary import Summary
 from polywer_metric.results.totals import Totals
+from polywer_metric.statistics.bootstrap import Interval
+from polywer_metric.statistics.intervals import interval_of
 
 
 class Report:
@@ -88,7 +89,7 @@ class Report:
         self, confidence: float = 0.95, *, by: str | None = None, resamples: int = 1_000, seed: int = 0
     ) -> Interval:
         """A bootstrap interval for PolyWER, resampling rows, or the groups of a `by` column."""
-        return self._summary.interval(confidence, by, resamples, seed)
+        return interval_of(self._summary, confidence, by, resamples, seed)
 
     def to_html(self, path: str | PathLike[str] | None = None) -> str:
         """One self-contained page, also written to `path` if that is given."""

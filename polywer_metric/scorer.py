@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from polywer_metric.engine import Engine
-from polywer_metric.inputs import gather
 from polywer_metric.options import Options
 from polywer_metric.report import Report, finish
 from polywer_metric.results.summary import Summary
+from polywer_metric.segments import gather
 
 
 class Scorer:

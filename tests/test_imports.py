@@ -8,10 +8,9 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 ORDER = {
+    # Its folders only. The files at its top may be imported from anywhere, but never in a circle.
     "polywer_metric": """
-        options signature faults inputs cores progress files text annotation sound matching alignment results
-        engine rendering report distributed batches scorer metric tables training comparison calibration
-        command hub __init__ __main__""",
+        text reference matchers alignment configs results statistics io rendering integrations cli hub""",
     "fastsubs_module": """
         errors progress threads compiled atomic rows tables room vocabulary sources arpa kenlm training index
         search results verification loading model predictability measurement commands fastsubs demo
@@ -35,13 +34,15 @@ def modules(folder):
 
 @pytest.mark.parametrize("package", ORDER)
 def test_a_stage_imports_only_earlier_stages(package):
-    stage = ORDER[package].split().index
+    stages = ORDER[package].split()
     for module, path in modules(package).items():
         for name in imports(path):
             top, *rest = name.split(".")
             if top in (*ORDER, "space", "tests"):
                 assert top == package, f"{module} imports {name}"
-                assert stage(rest[0]) <= stage(module.split(".")[1]), f"{module} imports {name}"
+                ours, theirs = module.split(".")[1], rest[0]
+                if package != "polywer_metric" or all((ROOT / top / of).is_dir() for of in (ours, theirs)):
+                    assert stages.index(theirs) <= stages.index(ours), f"{module} imports {name}"
 
 
 @pytest.mark.parametrize("folder", [*ORDER, "space"])

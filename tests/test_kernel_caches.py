@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 
 from fastsubs_module import compiled
-from polywer_metric import cores
+from polywer_metric import kernels
 from tests.fastsubs.running import full_disk
 
-pytestmark = pytest.mark.parametrize("kernel", [compiled.kernel, cores.kernel], ids=["fastsubs", "polywer"])
+pytestmark = pytest.mark.parametrize("kernel", [compiled.kernel, kernels.kernel], ids=["fastsubs", "polywer"])
 
 
 def test_kernels_run_where_no_folder_can_cache_them(tmp_path, kernel):

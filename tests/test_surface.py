@@ -9,14 +9,14 @@ import typer
 import fastsubs_module
 import polywer_metric
 from fastsubs_module.commands import fastsubs, fastsubs_lm
-from polywer_metric.calibration import Calibration
-from polywer_metric.command.app import app
-from polywer_metric.comparison import Comparison
+from polywer_metric.cli.app import app
 from polywer_metric.faults import Fault
 from polywer_metric.options import Options
-from polywer_metric.results.bootstrap import Interval
 from polywer_metric.results.rows import Row, Step
 from polywer_metric.results.totals import Totals
+from polywer_metric.statistics.bootstrap import Interval
+from polywer_metric.statistics.calibration import Calibration
+from polywer_metric.statistics.comparison import Comparison
 
 RETURNED = [Calibration, Comparison, Fault, Interval, Row, Step, Totals]
 COMMANDS = {"polywer": app, "fastsubs": fastsubs.app, "fastsubs-lm": fastsubs_lm.app}

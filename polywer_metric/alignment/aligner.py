@@ -12,13 +12,13 @@ import numpy as np
 from polywer_metric.alignment import published
 from polywer_metric.alignment.edits import COST, GUESSED, HYP_END, HYP_START, KIND, REF_END, ROW, Task
 from polywer_metric.alignment.plain import scratch_for
-from polywer_metric.annotation.corpus import Corpus
-from polywer_metric.annotation.phrases import no_alternatives
-from polywer_metric.cores import in_shares
-from polywer_metric.matching.costs import highest_cer, lowest_cosine
-from polywer_metric.matching.lexicon import Lexicon
-from polywer_metric.matching.meanings import Meanings
+from polywer_metric.kernels import in_shares
+from polywer_metric.matchers.costs import highest_cer, lowest_cosine
+from polywer_metric.matchers.lexicon import Lexicon
+from polywer_metric.matchers.meanings import Meanings
 from polywer_metric.options import Options
+from polywer_metric.reference.corpus import Corpus
+from polywer_metric.reference.phrases import no_alternatives
 
 TABLE_BYTES = 2 * 2**30  # for all threads together
 _ROUNDS = 12  # of guessing, before a row's remaining words are embedded all at once
@@ -155,7 +155,7 @@ def _robust_kernel(corpus: Corpus, options: Options, lexicon: Lexicon) -> _Kerne
     # Imported here so that `published` never loads the sound tables.
     from polywer_metric.alignment import robust
     from polywer_metric.alignment.offers import Matchers
-    from polywer_metric.matching.runs import forms_of
+    from polywer_metric.matchers.runs import forms_of
 
     forms, variants = forms_of(corpus.vocabulary, options), lexicon.variants(corpus.vocabulary)
     matchers = Matchers(forms, variants, highest_cer(options.spelling_threshold))

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polywer_metric.annotation.phrases import Alternatives
-from polywer_metric.cores import inner
-from polywer_metric.matching.meanings import Meanings
+from polywer_metric.kernels import inner
+from polywer_metric.matchers.meanings import Meanings
+from polywer_metric.reference.phrases import Alternatives
 from polywer_metric.text.vocabulary import Spellings
 from polywer_metric.text.words import Words
 

@@ -8,16 +8,16 @@ import numpy as np
 
 from polywer_metric.alignment import edits as step
 from polywer_metric.alignment.edits import Task
-from polywer_metric.annotation.phrases import NO_WORD, pairs_of
-from polywer_metric.cores import inner, view
-from polywer_metric.matching import runs as run
-from polywer_metric.matching.costs import OFF, WHOLE
-from polywer_metric.matching.levenshtein import Scratch, may_be_near
-from polywer_metric.matching.lexicon import Variants
-from polywer_metric.matching.likeness import sounded_like, spelled_like
-from polywer_metric.matching.meanings import UNKNOWN, meaning_cost
-from polywer_metric.matching.runs import Forms, Line, Stretch
-from polywer_metric.sound.distance import may_match
+from polywer_metric.kernels import inner, view
+from polywer_metric.matchers import runs as run
+from polywer_metric.matchers.costs import OFF, WHOLE
+from polywer_metric.matchers.levenshtein import Scratch, may_be_near
+from polywer_metric.matchers.lexicon import Variants
+from polywer_metric.matchers.likeness import sounded_like, spelled_like
+from polywer_metric.matchers.meanings import UNKNOWN, meaning_cost
+from polywer_metric.matchers.runs import Forms, Line, Stretch
+from polywer_metric.matchers.sound.distance import may_match
+from polywer_metric.reference.phrases import NO_WORD, pairs_of
 from polywer_metric.text.vocabulary import DIGIT, UNSPACED
 from polywer_metric.text.words import words_of
 

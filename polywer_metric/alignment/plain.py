@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from polywer_metric.annotation.corpus import Corpus
-from polywer_metric.cores import in_shares, lean_kernel, view
-from polywer_metric.matching.levenshtein import Scratch, levenshtein, new_scratch
+from polywer_metric.kernels import in_shares, lean_kernel, view
+from polywer_metric.matchers.levenshtein import Scratch, levenshtein, new_scratch
+from polywer_metric.reference.corpus import Corpus
 from polywer_metric.text.vocabulary import UNSPACED, Spellings
 from polywer_metric.text.words import Words, words_of
 

@@ -12,11 +12,11 @@ import numpy as np
 
 from polywer_metric.alignment import edits as step
 from polywer_metric.alignment.edits import Task, record
-from polywer_metric.annotation.phrases import NO_WORD
-from polywer_metric.cores import ZERO, inlined, lean_kernel
-from polywer_metric.matching.costs import WHOLE
-from polywer_metric.matching.levenshtein import Scratch, cer_cost, may_be_near
-from polywer_metric.matching.meanings import UNKNOWN, meaning_cost
+from polywer_metric.kernels import ZERO, inlined, lean_kernel
+from polywer_metric.matchers.costs import WHOLE
+from polywer_metric.matchers.levenshtein import Scratch, cer_cost, may_be_near
+from polywer_metric.matchers.meanings import UNKNOWN, meaning_cost
+from polywer_metric.reference.phrases import NO_WORD
 from polywer_metric.text.vocabulary import Spellings, letters_of
 from polywer_metric.text.words import words_of
 

@@ -16,11 +16,11 @@ from polywer_metric.alignment.offers import (
     Matchers,
     gather_offers,
 )
-from polywer_metric.annotation.phrases import NO_WORD, Alternatives, pairs_of
-from polywer_metric.cores import ZERO, inner, kernel
-from polywer_metric.matching.costs import WHOLE
-from polywer_metric.matching.levenshtein import Scratch
-from polywer_metric.matching.runs import Forms, lay_out
+from polywer_metric.kernels import ZERO, inner, kernel
+from polywer_metric.matchers.costs import WHOLE
+from polywer_metric.matchers.levenshtein import Scratch
+from polywer_metric.matchers.runs import Forms, lay_out
+from polywer_metric.reference.phrases import NO_WORD, Alternatives, pairs_of
 from polywer_metric.text.words import Words, words_of
 
 BYTES_PER_CELL = 4  # a match may reach far back, so every total is kept

@@ -6,9 +6,9 @@ import numpy as np
 
 from polywer_metric.alignment import edits as step
 from polywer_metric.alignment.edits import KINDS, MATCHES
-from polywer_metric.annotation.corpus import Corpus
-from polywer_metric.cores import inner, lean_kernel
-from polywer_metric.matching.costs import WHOLE
+from polywer_metric.kernels import inner, lean_kernel
+from polywer_metric.matchers.costs import WHOLE
+from polywer_metric.reference.corpus import Corpus
 
 # Errors of PolyWER, and what each kind of match saved over WER, are in hundredths.
 STATISTICS = (

@@ -11,6 +11,7 @@ from polywer_metric.rendering import direction
 from polywer_metric.rendering.kinds import KINDS
 from polywer_metric.results.rows import Row
 from polywer_metric.results.summary import Summary
+from polywer_metric.statistics.intervals import interval_of
 
 SHOWN_GROUPS = 30
 SHOWN_CONFUSIONS = 12
@@ -42,7 +43,7 @@ def _contents(summary: Summary, rows: list[Row]) -> dict[str, Any]:
         "summary": summary,
         "config": config,
         "figures": summary.totals.to_dict(),
-        "interval": summary.interval(0.95, None, 1_000, 0),
+        "interval": interval_of(summary),
         "breakdowns": {
             column: sorted(groups.items(), key=lambda group: (-group[1].words, group[0]))
             for column, groups in summary.groups.items()

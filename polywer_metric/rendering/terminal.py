@@ -13,6 +13,7 @@ from rich.text import Text
 from polywer_metric.faults import counted
 from polywer_metric.results.rows import Row, Step
 from polywer_metric.results.summary import Summary
+from polywer_metric.statistics.intervals import interval_of
 
 SHOWN_GROUPS = 30
 _CONTEXT_WORDS = 4
@@ -35,7 +36,7 @@ def as_text(renderable: RenderableType) -> str:
 
 def summary(result: Summary) -> RenderableType:
     figures, gap = result.totals.to_dict(), result.totals.gap
-    low, high = result.interval(0.95, None, 1_000, 0)
+    low, high = interval_of(result)
     rates = _grid("left", "right", "left")
     rates.add_row(
         "PolyWER", f"{figures['polywer']:.2%}", f"95% interval {low:.2%} to {high:.2%}", style="bold"

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from polywer_metric.alignment import edits as step
-from polywer_metric.matching.costs import WHOLE
+from polywer_metric.matchers.costs import WHOLE
 from polywer_metric.results.rows import Row, ScoredRows
 
 WORST_ROWS = 1_000

@@ -14,8 +14,8 @@ import numpy as np
 from polywer_metric.alignment.edits import KINDS, MATCHES, ROW
 from polywer_metric.alignment.tally import COLUMN
 from polywer_metric.faults import Fault
-from polywer_metric.inputs import Texts
-from polywer_metric.matching.costs import WHOLE
+from polywer_metric.matchers.costs import WHOLE
+from polywer_metric.segments import Texts
 
 
 @dataclass(frozen=True)

@@ -2,23 +2,20 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
-from typing import TypeVar
 
+from polywer_metric.configs.signature import Signature
 from polywer_metric.faults import Fault
-from polywer_metric.results import bootstrap
 from polywer_metric.results.digest import Digest
 from polywer_metric.results.rows import ScoredRows
 from polywer_metric.results.totals import Totals
-from polywer_metric.signature import Signature
 
 STREAMED_FAULTS = 1_000
 
 Groups = Mapping[str, Mapping[str, Totals]]
-Group = TypeVar("Group")
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,13 +71,6 @@ class Summary:
             by_opening.setdefault(note.split(", first ")[0], note)
         return replace(self, notes=tuple(by_opening.values()))
 
-    def interval(self, confidence: float, by: str | None, resamples: int, seed: int) -> bootstrap.Interval:
-        if by is None:
-            return bootstrap.interval(self.digest.outcomes, confidence, resamples, seed)
-        scored = (totals for totals in grouped_by(self.groups, by).values() if totals._sum("rows"))
-        outcomes = Counter((totals._sum("errors"), totals.words) for totals in scored)
-        return bootstrap.interval(several_groups(outcomes, by), confidence, resamples, seed)
-
     def kept_parts(self) -> tuple[ScoredRows, ...]:
         if self.streamed:
             raise ValueError(
@@ -116,19 +106,6 @@ class Summary:
             self.streamed, worst=[replace(row, index=first + row.index) for row in self.streamed.worst]
         )
         return replace(self, faults=moved(self.faults), parts=parts, streamed=streamed)
-
-
-def grouped_by(columns: Mapping[str, Group], by: str) -> Group:
-    for name, group in sorted(columns.items(), key=lambda column: column[0] != by):
-        if name.casefold() == by.casefold():
-            return group
-    raise ValueError(f"The report is not broken down by {by!r}: score with score_dataset(..., by={by!r}).")
-
-
-def several_groups(outcomes: bootstrap.Outcomes, by: str) -> bootstrap.Outcomes:
-    if outcomes.total() < 2:
-        raise ValueError(f"All rows have the same {by!r}, so there is nothing to resample: resample by row.")
-    return outcomes
 
 
 def _positions(labels: Sequence[str]) -> dict[str, list[int]]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from polywer_metric.alignment.edits import MATCHES
 from polywer_metric.alignment.tally import COLUMN, STATISTICS
-from polywer_metric.matching.costs import WHOLE
+from polywer_metric.matchers.costs import WHOLE
 
 
 def rate(errors: float, total: float) -> float:

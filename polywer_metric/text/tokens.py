@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polywer_metric.cores import inlined, lean_kernel
+from polywer_metric.kernels import inlined, lean_kernel
 
 # A mask for each character: no bits for white space, which lies no higher than U+3000, and else all.
 _INSIDE = np.array([0 if chr(code).isspace() else -1 for code in range(0x3002)], np.int8)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
-from polywer_metric.cores import view
+from polywer_metric.kernels import view
 from polywer_metric.text.normalizers import UNSPACED_LETTER
 from polywer_metric.text.tokens import Tokens
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polywer_metric.cores import in_shares, kernel, lean_kernel, view
+from polywer_metric.kernels import in_shares, kernel, lean_kernel, view
 from polywer_metric.options import Options
 from polywer_metric.text import markup, normalizers
 from polywer_metric.text.tokens import Tokens, lengths_of, split_lines, split_texts

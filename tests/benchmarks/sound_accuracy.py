@@ -18,8 +18,8 @@ import numpy as np
 from anyascii import anyascii
 from numba import njit
 
-from polywer_metric.sound.distance import NO_MATCH, may_match, sketch, sound_cost
-from polywer_metric.sound.spelling import pronounce
+from polywer_metric.matchers.sound.distance import NO_MATCH, may_match, sketch, sound_cost
+from polywer_metric.matchers.sound.spelling import pronounce
 from tests.polywer.sound import samples
 from tests.polywer.sound.samples import accepted, codes, cost, mismatched, normalise, share_accepted
 

@@ -6,8 +6,8 @@ from functools import cache
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from polywer_metric.sound.distance import sound_cost
-from polywer_metric.sound.spelling import pronounce
+from polywer_metric.matchers.sound.distance import sound_cost
+from polywer_metric.matchers.sound.spelling import pronounce
 
 
 def published_units(text):

@@ -10,7 +10,7 @@ import time
 import pytest
 
 from polywer_metric import read_table, score_dataset
-from polywer_metric.command.flags import scoring_options
+from polywer_metric.cli.flags import scoring_options
 from tests.polywer.conftest import EXAMPLES
 
 SAMPLE = EXAMPLES / "arabic_english.csv"

@@ -4,7 +4,8 @@ import datasets
 import pytest
 
 import polywer_metric
-from polywer_metric import batches, score, score_dataset
+from polywer_metric import score, score_dataset
+from polywer_metric.integrations import batches
 from tests.polywer.conftest import EXAMPLES
 
 OFF = {"cosine_threshold": None}

@@ -13,8 +13,8 @@ import numpy as np
 import pytest
 
 from polywer_metric import Scorer, calibrate, score
-from polywer_metric.matching import embeddings
-from polywer_metric.matching.encoder import Encoder
+from polywer_metric.matchers import embeddings
+from polywer_metric.matchers.encoder import Encoder
 from tests.polywer.conftest import EXAMPLES, MINILM
 
 pytestmark = pytest.mark.filterwarnings("ignore:With .* random word pairs")

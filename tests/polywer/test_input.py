@@ -7,7 +7,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from polywer_metric import check, score
-from polywer_metric.inputs import MAX_CHARACTERS, MAX_WORDS
+from polywer_metric.segments import MAX_CHARACTERS, MAX_WORDS
 
 
 @pytest.mark.parametrize(

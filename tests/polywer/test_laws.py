@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from polywer_metric import cores, score
+from polywer_metric import kernels, score
 from polywer_metric.alignment.edits import MATCHES
 from tests.polywer import rows
 
@@ -57,7 +57,7 @@ def test_the_number_of_threads_changes_nothing(golden, options, monkeypatch):
     columns = [golden[name] * 3 for name in ("prediction", "transcript", "transliteration")]
     reports = []
     for threads in (1, 5):
-        monkeypatch.setattr(cores, "available_cores", lambda threads=threads: threads)
+        monkeypatch.setattr(kernels, "available_cores", lambda threads=threads: threads)
         reports.append(score(*columns, **options))
     assert reports[0].to_dict() == reports[1].to_dict()
     assert reports[0].rows[::97] == reports[1].rows[::97]

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from polywer_metric.sound.distance import NO_MATCH, may_match, sketch, sound_cost
-from polywer_metric.sound.spelling import pronounce
+from polywer_metric.matchers.sound.distance import NO_MATCH, may_match, sketch, sound_cost
+from polywer_metric.matchers.sound.spelling import pronounce
 from polywer_metric.text.normalizers import fold_arabic, unicode
 
 _LISTS = tomllib.loads(Path(__file__).with_name("word_lists.toml").read_text(encoding="utf-8"))

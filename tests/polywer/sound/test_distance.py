@@ -7,9 +7,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from polywer_metric.sound import distance
-from polywer_metric.sound.distance import MAX_COST, MAX_SOUNDS, NO_MATCH, may_match, sketch, sound_cost
-from polywer_metric.sound.phonemes import NEVER, STARTS_WORD, encode, reading_distances
+from polywer_metric.matchers.sound import distance
+from polywer_metric.matchers.sound.distance import (
+    MAX_COST,
+    MAX_SOUNDS,
+    NO_MATCH,
+    may_match,
+    sketch,
+    sound_cost,
+)
+from polywer_metric.matchers.sound.phonemes import NEVER, STARTS_WORD, encode, reading_distances
 from tests.polywer.sound.samples import LANGUAGES, codes, loans
 
 APART = reading_distances()

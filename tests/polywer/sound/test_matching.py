@@ -4,7 +4,7 @@ from itertools import product
 
 import pytest
 
-from polywer_metric.sound.distance import NO_MATCH
+from polywer_metric.matchers.sound.distance import NO_MATCH
 from tests.polywer.sound import samples
 from tests.polywer.sound.samples import cost, normalise, share_accepted
 

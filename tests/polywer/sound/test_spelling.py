@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from polywer_metric.sound.phonemes import READINGS, SOUND_BYTES
-from polywer_metric.sound.rules import Reader, Script, with_vowel
-from polywer_metric.sound.scripts import SCRIPTS, indic
-from polywer_metric.sound.spelling import MAX_LETTERS, pronounce
+from polywer_metric.matchers.sound.phonemes import READINGS, SOUND_BYTES
+from polywer_metric.matchers.sound.rules import Reader, Script, with_vowel
+from polywer_metric.matchers.sound.scripts import SCRIPTS, indic
+from polywer_metric.matchers.sound.spelling import MAX_LETTERS, pronounce
 
 
 def heard(packed):
@@ -81,5 +81,5 @@ def test_no_rule_is_hidden_behind_one_that_always_holds(script):
 
 
 def test_spelling_loads_no_numba():
-    check = "import sys, polywer_metric.sound.spelling; sys.exit('numba' in sys.modules)"
+    check = "import sys, polywer_metric.matchers.sound.spelling; sys.exit('numba' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0

@@ -1,0 +1,5 @@
+"""The `polywer` command."""
+
+from polywer_metric.cli.app import main
+
+__all__ = ["main"]

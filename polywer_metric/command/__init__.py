@@ -1,5 +1,0 @@
-"""The `polywer` command."""
-
-from polywer_metric.command.app import main
-
-__all__ = ["main"]

@@ -1,0 +1,1 @@
+"""The two configs, and the signature that names one with its options."""

@@ -1,0 +1,1 @@
+"""Where the scorer meets other libraries: evaluate, datasets, Trainer and torch.distributed."""

@@ -1,0 +1,98 @@
+"""The doors for whole datasets and files."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from os import PathLike
+from typing import Any
+
+from polywer_metric.engine import Engine
+from polywer_metric.faults import Fault
+from polywer_metric.integrations import distributed as processes
+from polywer_metric.integrations.batches import Source, check_source, score_source
+from polywer_metric.io.columns import find_columns, role_of
+from polywer_metric.io.formats.paired import open_paired
+from polywer_metric.io.limits import check_cap
+from polywer_metric.kernels import core_limit
+from polywer_metric.options import Options
+from polywer_metric.report import Report
+from polywer_metric.segments import ROLES, as_list, gather
+
+
+def score_dataset(
+    dataset: Any,
+    *,
+    by: str | Sequence[str] | None = None,
+    num_proc: int | None = None,
+    batch_size: int | None = None,
+    rows_to: str | PathLike[str] | None = None,
+    distributed: bool = True,
+    **options: Any,
+) -> Report:
+    """Score a `Dataset`, a `DatasetDict` or, in constant memory, an `IterableDataset`. No audio is decoded.
+
+    Columns are found by their usual names, or named by `prediction_column`, `reference_column`,
+    `transliteration_column`, `translation_column` and `id_column`. `by` breaks the result down by one column
+    or several. `num_proc` caps the cores used. `rows_to` is a file for each row's results. Under `torchrun`
+    or `accelerate launch`, every process must make the call, unless `distributed` is False.
+    `batch_size` rows are scored at a time: fewer are slower, but show progress and free the model more often.
+    """
+    if num_proc is not None and (not isinstance(num_proc, int) or num_proc < 1):
+        raise ValueError(f"num_proc is {num_proc!r}: give a whole number from 1, or None for all cores.")
+    if batch_size is not None and (not isinstance(batch_size, int) or batch_size < 1):
+        raise ValueError(f"batch_size is {batch_size!r}: give a whole number from 1, or leave it out.")
+    source = Source.of(dataset, options, [by] if isinstance(by, str) else list(by or ()))
+    source = replace(source, batch_size=batch_size)
+    engine = Engine(Options.parse(options))
+    splits = dataset.values() if isinstance(dataset, Mapping) else [dataset]
+    stream = not all(hasattr(split, "__len__") for split in splits)
+    limit = core_limit.set(num_proc)
+    try:
+        together = distributed and processes.launched_with_others()
+        return score_source(source, engine, stream=stream, rows_to=rows_to, together=together)
+    finally:
+        core_limit.reset(limit)
+
+
+def check(
+    references: Any, transliterations: Any = None, translations: Any = None, **options: Any
+) -> list[Fault]:
+    """Every fault of some references and their annotations, given as columns or as one dataset."""
+    if isinstance(references, Mapping) or hasattr(references, "column_names"):
+        source = Source.of(references, options)
+        return list(check_source(source, Engine(Options.parse(options))))
+    references = as_list("references", references)
+    texts = gather([""] * len(references), references, transliterations, translations)
+    return Engine(Options.parse(options)).faults(texts)
+
+
+def guess_columns(names: Sequence[str]) -> dict[str, str | None]:
+    """The column that `score_dataset` would find for each role, or None where it finds none or several."""
+    usual = {role: [name for name in names if role_of(name) == role] for role in (*ROLES, "id")}
+    guesses = {role: found[0] if len(found) == 1 else None for role, found in usual.items()}
+    return guesses | {"id": find_columns(["reference", *usual["id"]], need_prediction=False).id}
+
+
+def read_paired(
+    ref: str | PathLike[str],
+    hyp: str | PathLike[str],
+    *,
+    format: str | None = None,
+    on_unmatched: str = "raise",
+    max_rows: int | None = None,
+) -> Any:
+    """What `polywer score --ref --hyp` reads, as a `Dataset` of `id`, `reference` and `prediction`."""
+    from datasets import Dataset
+
+    table = open_paired(ref, hyp, format=format, on_unmatched=on_unmatched)
+    check_cap(table.name, max_rows, rows=table.size or 0)
+    batches, text = [], 0
+    for cells, _ in table.batches(table.columns):
+        batches.append(cells)
+        text += sum(len(cell) for column in cells.values() for cell in column)
+        check_cap(table.name, max_rows, text=text)
+    for note in table.notes:
+        warnings.warn(note, stacklevel=2)
+    return Dataset.from_dict({name: [cell for of in batches for cell in of[name]] for name in table.columns})

@@ -1,0 +1,175 @@
+"""PolyWER as a trainer's `compute_metrics`.
+
+A trainer passes only token ids. It strips the other columns, may reorder or repeat rows, and does not say
+which evaluation set it is on. So each row is looked up by its decoded label, never by its position.
+"""
+
+from __future__ import annotations
+
+import unicodedata
+import warnings
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from polywer_metric.engine import Engine
+from polywer_metric.io.columns import find_columns, role_of
+from polywer_metric.io.sources import from_dataset
+from polywer_metric.options import Options
+from polywer_metric.report import finish
+from polywer_metric.results.summary import Summary
+from polywer_metric.segments import ROLES, Texts, gather
+
+_PADDING = -100  # what a trainer pads with
+_LABELS = "labels"
+_TOLERATED_FLOOR = 0.05
+
+Annotated = tuple[str, str, str]  # a reference, its transliteration and its translation
+
+
+def make_compute_metrics(
+    tokenizer: Any, eval_dataset: Any, **options: Any
+) -> Callable[[Any], dict[str, float]]:
+    """A `compute_metrics` for `Seq2SeqTrainer`, or for a CTC model under `Trainer`.
+
+    `tokenizer` may be a processor. `eval_dataset` is the dataset, or the dict of them, that the trainer gets,
+    with its text columns still in it. `reference_column`, `transliteration_column` and `translation_column`
+    name those, if their names are not the usual ones.
+    """
+    named = {role: options.pop(f"{role}_column", None) for role in ROLES[1:]}
+    engine = Engine(Options.parse(options))
+    decoder = _Decoder(getattr(tokenizer, "tokenizer", tokenizer))
+    datasets = eval_dataset.values() if isinstance(eval_dataset, Mapping) else [eval_dataset]
+    evaluation_sets = [_EvaluationSet(dataset, named, decoder, engine) for dataset in datasets]
+
+    def compute_metrics(outputs: Any) -> dict[str, float]:
+        predictions, labels = decoder.predictions(outputs.predictions), decoder.labels(outputs.label_ids)
+        rows = min(evaluation_sets, key=lambda candidate: candidate.misfit(labels)).look_up(labels)
+        texts = gather([predictions[index] for index in rows], list(rows.values()))
+        return finish(Summary(engine.signature).including(engine.score(texts))).to_dict()
+
+    return compute_metrics
+
+
+class _Decoder:
+    def __init__(self, tokenizer: Any) -> None:
+        if not hasattr(tokenizer, "decode"):
+            raise ValueError(
+                f"Got a {type(tokenizer).__name__}: give a tokenizer or processor, then the dataset."
+            )
+        self._tokenizer = tokenizer
+        self._is_ctc = hasattr(tokenizer, "word_delimiter_token")
+
+    def predictions(self, outputs: Any) -> list[str]:
+        outputs = np.asarray(outputs[0] if isinstance(outputs, tuple) else outputs)
+        if outputs.ndim == 3:
+            if not self._is_ctc:
+                raise ValueError(
+                    "The trainer passed logits, not generated text: set predict_with_generate=True."
+                )
+            outputs = np.where((outputs == _PADDING).all(axis=-1), _PADDING, outputs.argmax(axis=-1))
+        return self._decode(outputs, collapse=True)
+
+    def labels(self, ids: Any) -> list[str]:
+        return self._decode(ids, collapse=False)
+
+    def round_trip(self, texts: list[str]) -> list[str]:
+        return self.labels(self._tokenizer(texts)["input_ids"]) if texts else []
+
+    def _decode(self, rows: Any, *, collapse: bool) -> list[str]:
+        tokenizer = self._tokenizer
+        rows = [[token for token in np.asarray(row).tolist() if token != _PADDING] for row in rows]
+        if not self._is_ctc:
+            return [tokenizer.decode(row, skip_special_tokens=True) for row in rows]
+        # Skipping special tokens could drop the blanks before repeats collapse, and turn "hello" into "helo".
+        silent = {tokenizer.bos_token_id, tokenizer.eos_token_id}
+        rows = [[tokenizer.pad_token_id if token in silent else token for token in row] for row in rows]
+        return [tokenizer.decode(row, group_tokens=collapse) for row in rows]
+
+
+class _EvaluationSet:
+    """One dataset's annotated references, by label. Faults show up here, before any training is spent."""
+
+    def __init__(self, dataset: Any, named: dict[str, str | None], decoder: _Decoder, engine: Engine) -> None:
+        labels, *columns = _read_columns(dataset, named)
+        # Without stored labels, a collator makes them, perhaps from text stripped of brackets and capitals.
+        self._key = str.strip if labels is not None else _letters
+        decoded = decoder.labels(labels) if labels is not None else None
+        references: Any = decoded if columns[0] is None else columns[0]
+        texts = gather([""] * len(references), references, *columns[1:])
+        engine.accept(engine.faults(texts))
+        engine.load_model_for(texts)
+        if decoded is None:
+            decoded = decoder.round_trip(
+                [text.replace("[", "").replace("]", "") for text in texts.references]
+            )
+        elif columns[0] is not None:
+            _warn_if_labels_differ(replace(texts, predictions=decoded), engine)
+
+        self._rows: dict[str, list[Annotated]] = defaultdict(list)
+        for label, *row in zip(decoded, *texts.cells()[1:], strict=True):
+            self._rows[self._key(label)].append((row[0], row[1], row[2]))
+        if shared := [label for label, rows in self._rows.items() if len(set(rows)) > 1]:
+            warnings.warn(
+                f"Rows with the same label, such as {shared[0]!r}, have different references or annotations. "
+                "They are used in the dataset's order, so a trainer that reorders rows may swap them.",
+                stacklevel=4,
+            )
+
+    def misfit(self, labels: list[str]) -> tuple[int, int]:
+        """How many labels this set lacks, and then how far its size is from theirs."""
+        unknown = sum(self._key(label) not in self._rows for label in labels)
+        return unknown, abs(sum(map(len, self._rows.values())) - len(labels))
+
+    def look_up(self, labels: list[str]) -> dict[int, Annotated]:
+        """The row of each label, by position. A label seen more often than the dataset has it is padding."""
+        found: dict[int, Annotated] = {}
+        seen: Counter[str] = Counter()
+        for index, key in enumerate(map(self._key, labels)):
+            if key not in self._rows:
+                raise ValueError(
+                    f"No row of eval_dataset has the label {labels[index]!r}. Give make_compute_metrics "
+                    f"every dataset that the trainer evaluates, as a dict, and keep their {_LABELS!r} column."
+                )
+            if seen[key] < len(self._rows[key]):
+                found[index] = self._rows[key][seen[key]]
+            seen[key] += 1
+        return found
+
+
+def _warn_if_labels_differ(texts: Texts, engine: Engine) -> None:
+    floor = Summary(engine.signature).including(engine.score(texts)).totals.polywer
+    if floor > _TOLERATED_FLOOR:
+        warnings.warn(
+            f"The labels differ from the references, so a perfect model would score {floor:.0%}. Pass the "
+            "function that cleaned the labels as normalizer=, or remove the text column.",
+            stacklevel=5,
+        )
+
+
+def _read_columns(dataset: Any, named: dict[str, str | None]) -> list[Any]:
+    """The labels, references, transliterations and translations; None for each that the dataset lacks."""
+    table = from_dataset(dataset) if hasattr(dataset, "column_names") else None
+    present = table.columns if table else list(dataset[0])
+    names: list[str | None] = [_LABELS if _LABELS in present else None, None, None, None]
+    if any(named.values()) or "reference" in map(role_of, present) or not names[0]:
+        found = find_columns(present, **named, need_prediction=False)
+        names[1:] = found.reference, found.transliteration, found.translation
+    cells: dict[str, list[Any]] = {name: [] for name in names if name}
+    if table:
+        batches = (batch.cells for batch in table.batches(list(cells)))
+    else:  # a torch dataset or a list of dicts
+        batches = (
+            {name: [row[name]] for name in cells} for row in map(dataset.__getitem__, range(len(dataset)))
+        )
+    for batch in batches:
+        for name, column in cells.items():
+            column += batch[name]
+    return [cells[name] if name else None for name in names]
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text).casefold()))

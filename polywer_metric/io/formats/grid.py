@@ -1,0 +1,147 @@
+"""Tables as people lay them out in CSV and Excel: a header somewhere near the top, and rows to leave out."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from operator import itemgetter
+from typing import NamedTuple
+
+from polywer_metric.io.columns import fold, is_scored, role_of
+from polywer_metric.io.limits import check_width
+from polywer_metric.io.table import Batch, Table, in_batches
+
+Row = tuple[int, list[str]]  # a line or sheet row, from 1, and its cells
+
+_ERRORS = frozenset(
+    ["#NAME?", "#N/A", "#VALUE!", "#REF!", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!", "#ERROR!"]
+)
+_SUM = "(grand |sub)?totals?|sum|average|avg|mean|overall|المجموع|الإجمالي"
+_RATE = r"(poly)?[wc]er ?(%|\(%\))?"
+_TOTAL = re.compile(rf"\s*(({_SUM})( {_RATE})?|{_RATE}):?\s*", re.IGNORECASE)
+_FIGURE = re.compile(r"[-+\d.,%\s]*")
+
+
+class Header(NamedTuple):
+    known: int  # how many of its names are usual ones, or ones that the user gave
+    line: int
+    cells: list[str]
+
+
+def is_blank(cells: Sequence[str]) -> bool:
+    return not (cells and cells[0].strip()) and not "".join(cells).strip()
+
+
+def count_filled(cells: Sequence[str]) -> int:
+    return sum(1 for cell in cells if cell.strip())
+
+
+def find_header(top: Sequence[Row], named: Sequence[str]) -> Header:
+    """The first row with the most known names. With none known, the first that is as full as most rows."""
+    given = {fold(name) for name in named}
+
+    def known(cells: list[str]) -> int:
+        names = {fold(cell) for cell in cells if len(cell) < 200}
+        return len(names & given) + len({role_of(name) for name in names - given} - {None})
+
+    def is_full(cells: list[str]) -> bool:
+        filled = count_filled(cells)
+        return filled >= usual or (filled == usual - 1 > 1 and not cells[0].strip())  # pandas' unnamed index
+
+    usual = Counter(count_filled(cells) for _, cells in top).most_common(1)[0][0]
+    rows = [Header(known(cells), line, cells) for line, cells in top]
+    # One known name may be chance: a title, or an utterance of the word "text".
+    return max(rows, key=lambda row: (row.known if row.known > 1 else 0, is_full(row.cells)))
+
+
+class Grid:
+    """The rows under a header, as a `Table`. `body` reads them, given the positions of the wanted columns."""
+
+    def __init__(
+        self,
+        name: str,
+        unit: str,
+        top: Sequence[Row],
+        named: Sequence[str],
+        body: Callable[[list[int]], Iterable[Row]],
+    ) -> None:
+        self.where, self.body = f"{name}, {unit}", body
+        self.header = header = find_header(top, named)
+        self.places = self._name_columns(named)
+        self.scored = [place for column, place in self.places.items() if is_scored(column, named)]
+        self.table = Table(name, list(self.places), self._read)
+        full = max(2, count_filled(header.cells))
+        if above := [line for line, cells in top if line < header.line and count_filled(cells) >= full]:
+            self.table.note(f"{self.where} {above[0]}: left out, as the header is at {unit} {header.line}.")
+
+    def _name_columns(self, named: Sequence[str]) -> dict[str, int]:
+        check_width(f"{self.where} {self.header.line}", count_filled(self.header.cells))
+        places: dict[str, int] = {}
+        for place, cell in enumerate(self.header.cells):
+            name = cell.strip()
+            if name in places and is_scored(name, named):
+                raise ValueError(f"{self.where} {self.header.line}: two columns are {name!r}. Rename one.")
+            if name:
+                places[f"{name} (column {place + 1})" if name in places else name] = place
+        if not places:
+            raise ValueError(f"{self.where} {self.header.line}: the header is empty. Name each column.")
+        return places
+
+    def _read(self, columns: list[str], size: int) -> Iterator[Batch]:
+        places = [self.places[column] for column in columns]
+        rows = self._without_totals(self._without_headers(self.body(places)))
+        pick = itemgetter(*places, 0)  # the spare cell makes it a tuple even for one column
+        picked = ((line, sum(map(len, row)), pick(row)[:-1]) for line, row in rows)
+        for batch in in_batches(picked, columns, size):
+            self._check(batch)
+            yield batch
+
+    def _without_headers(self, rows: Iterable[Row]) -> Iterator[Row]:
+        """Files joined end to end repeat their header, perhaps with a byte-order mark."""
+
+        def bare(cell: str) -> str:
+            return cell.strip(' \ufeff"').lower()
+
+        places = list(self.places.values())
+        names = [bare(self.header.cells[place]) for place in places]
+        longest = 8 + max(map(len, names))
+        for line, row in rows:
+            if len(last := row[places[-1]]) < longest and bare(last) in names:
+                again = [bare(row[place]) for place in places]
+                if again == names:
+                    continue
+                if sorted(again) == sorted(names):
+                    raise ValueError(
+                        f"{self.where} {line}: the header comes again with its columns in another order. "
+                        "Give both parts the same order, or score them apart."
+                    )
+            yield line, row
+
+    def _without_totals(self, rows: Iterable[Row]) -> Iterator[Row]:
+        """Only the last few rows can be totals: further up, "total" is something that a speaker said."""
+        held: list[Row] = []
+        for line, row in rows:
+            if (not row[0] or _TOTAL.match(row[0])) and self._is_total(row) and len(held) < 10:
+                held.append((line, row))
+                continue
+            if held:
+                yield from held
+                held.clear()
+            yield line, row
+        for line, _ in held:
+            self.table.note(f"{self.where} {line}: left out, as it looks like a row of totals.")
+
+    def _is_total(self, row: list[str]) -> bool:
+        first = next((place for place, cell in enumerate(row) if cell), 0)
+        return bool(_TOTAL.fullmatch(row[first])) and all(
+            _FIGURE.fullmatch(row[place]) for place in self.scored or self.places.values() if place != first
+        )
+
+    def _check(self, batch: Batch) -> None:
+        lines = batch.lines or ()
+        for column, cells in batch.cells.items():
+            if self.places[column] in self.scored and any(c in _ERRORS for c in cells if len(c) < 8):
+                line, cell = next(pair for pair in zip(lines, cells, strict=True) if pair[1] in _ERRORS)
+                raise ValueError(
+                    f"{self.where} {line}, column {column!r}: a spreadsheet has put the error {cell} in "
+                    "place of the text. Format the column as Text, and enter the text again."
+                )

@@ -1,0 +1,231 @@
+"""From what the user names to a table. Each format's library is imported only for a file of that format."""
+
+import json
+import uuid
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from polywer_metric.io.columns import role_of
+from polywer_metric.io.formats.delimited import open_delimited
+from polywer_metric.io.formats.json_tables import open_json
+from polywer_metric.io.hub import REPO_ID, find_hub_files
+from polywer_metric.io.limits import check_cap
+from polywer_metric.io.table import Batch, Table, choose
+from polywer_metric.io.text import File, local_file, open_text, reading
+
+if TYPE_CHECKING:
+    import datasets
+
+HUB_PREFIX = "hf://datasets/"
+_JSON = (".json", ".jsonl", ".ndjson")
+_SUFFIXES = (".csv", ".tsv", ".txt", ".parquet", ".xlsx", ".xlsm", ".xls", *_JSON)
+_REFERENCE_KEYS = ("transcript", "transliteration", "translation")
+
+
+def open_table(
+    source: str | PathLike[str],
+    *,
+    split: str | None = None,
+    subset: str | None = None,
+    sheet: str | None = None,
+    named: Sequence[str] = (),
+    token: str | bool | None = None,
+    max_rows: int | None = None,
+) -> Table:
+    """A file, a `save_to_disk` folder or a Hub dataset. `named` holds the column names that the user gave."""
+    if isinstance(source, str) and _is_on_hub(source):
+        _refuse_unused(source, "a Hub dataset", sheet=sheet)
+        repo_id = source.removeprefix(HUB_PREFIX)
+        return open_hub_dataset(
+            repo_id, split=split, subset=subset, token=token, named=named, max_rows=max_rows
+        )
+    with reading(str(source)):
+        is_folder = Path(source).expanduser().is_dir()
+    if is_folder:
+        _refuse_unused(source, "a saved dataset", subset=subset, sheet=sheet)
+        return _open_saved(Path(source).expanduser(), split)
+    file = local_file(source, max_rows)
+    _refuse_unused(source, "a single file", split=split, subset=subset)
+    return _open_file(file, sheet, named)
+
+
+def open_hub_dataset(
+    repo_id: str,
+    *,
+    split: str | None = None,
+    subset: str | None = None,
+    token: str | bool | None = None,
+    named: Sequence[str] = (),
+    max_rows: int | None = None,
+) -> Table:
+    """Stream a dataset from the Hub. Neither `repo_id` nor the dataset's card can name a path or a URL."""
+    files, notes = find_hub_files(repo_id, split, subset, token, max_rows)
+    return _open_shards(repo_id, files, notes, lambda file: _open_file(file, None, named))
+
+
+def from_dataset(dataset: "datasets.Dataset | datasets.IterableDataset") -> Table:
+    """The rows of a dataset. Only the columns asked for are read, and audio is never decoded."""
+    from polywer_metric.io.formats import arrow
+
+    return arrow.from_dataset(dataset)
+
+
+def read_table(
+    path: str | PathLike[str],
+    *,
+    split: str | None = None,
+    subset: str | None = None,
+    sheet: str | None = None,
+    token: str | bool | None = None,
+    max_rows: int | None = None,
+) -> "datasets.Dataset":
+    """Read any results file into memory as a `Dataset` of text, leaving out audio and images.
+
+    Args:
+        path: A CSV, TSV, JSON, JSON Lines, Parquet or Excel file, a `save_to_disk` folder, or a Hub dataset
+            as "owner/name". "hf://datasets/owner/name" is always the Hub, and never a local path.
+        split: The split of a saved or Hub dataset. By default the only one, or "test".
+        subset: The subset (config) of a Hub dataset.
+        sheet: The sheet of a workbook. By default the only one that holds results.
+        token: For a private Hub dataset. False sends none, not even the one that is logged in.
+        max_rows: Refuse a table of more rows than this, or of more than 256 MB of text.
+
+    Raises:
+        ValueError: For any fault, with its place, cause and remedy. What was left out is a `UserWarning`.
+    """
+    table = open_table(path, split=split, subset=subset, sheet=sheet, token=token, max_rows=max_rows)
+    check_cap(table.name, max_rows, rows=table.size or 0)
+    if not table.columns:
+        raise ValueError(f"{table.name} has no column of text. It needs references and predictions.")
+    whole: dict[str, list[Any]] = {column: [] for column in table.columns}
+    text = 0
+    for batch in table.batches(table.columns, 1_000):
+        for column, cells in batch.cells.items():
+            whole[column] += cells
+            text += sum(len(str(cell)) + 8 for cell in cells)
+        check_cap(table.name, max_rows, len(whole[column]), text)
+    for note in table.notes:
+        warnings.warn(note, stacklevel=2)
+
+    import datasets
+    import pyarrow as pa
+
+    arrays = {column: _of_one_type(column, cells) for column, cells in whole.items()}
+    return datasets.Dataset(pa.table(arrays), fingerprint=uuid.uuid4().hex)
+
+
+def _of_one_type(column: str, cells: list[Any]) -> list[Any]:
+    """Arrow wants one type a column. References of mixed forms become dicts; other nested cells, JSON."""
+    nested = [cell for cell in cells if isinstance(cell, list | dict)]
+    parts = (part for cell in nested for part in (cell.values() if isinstance(cell, dict) else cell))
+    if nested and all(part is None or isinstance(part, str) for part in parts):
+        if all(cell is None or isinstance(cell, list) for cell in cells):
+            return cells
+        if all(
+            len(cell) == 3 if isinstance(cell, list) else set(cell) <= {*_REFERENCE_KEYS} for cell in nested
+        ):
+            return [_as_reference(cell) for cell in cells]
+    if nested and role_of(column) not in (None, "id"):
+        row = next(row for row, cell in enumerate(cells, 1) if isinstance(cell, list | dict))
+        raise ValueError(
+            f"Column {column!r} holds nested values, the first in row {row}, that are not all references. "
+            f"Give text, a list of three texts, or an object with the keys {', '.join(_REFERENCE_KEYS)}."
+        )
+    return [
+        json.dumps(cell, ensure_ascii=False, default=str) if isinstance(cell, list | dict) else cell
+        for cell in cells
+    ]
+
+
+def _as_reference(cell: Any) -> dict[str, Any] | None:
+    if cell is None or isinstance(cell, dict):
+        return cell
+    return dict(zip(_REFERENCE_KEYS, [cell, None, None] if isinstance(cell, str) else cell, strict=True))
+
+
+def _is_on_hub(source: str) -> bool:
+    """A name like owner/name is on the Hub, unless it exists here or is plainly a mistyped file."""
+    if source.startswith(HUB_PREFIX):
+        return True
+    if "://" in source:
+        raise ValueError(f"{source} is a URL. Download the file, or name a Hub dataset as owner/name.")
+    is_file_name = source.lower().endswith((*_SUFFIXES, ".gz", ".bz2", ".xz", ".zst"))
+    return bool(REPO_ID.fullmatch(source)) and not is_file_name and not Path(source).exists()
+
+
+def _refuse_unused(source: object, kind: str, **options: str | None) -> None:
+    for option, value in options.items():
+        if value is not None:
+            raise ValueError(f"{source} is {kind}, and has no {option}s. Leave out {option}= or --{option}.")
+
+
+def _open_file(file: File, sheet: str | None, named: Sequence[str]) -> Table:
+    with reading(file.name), file.open() as stream:
+        magic = stream.read(4)
+    if magic == b"\xd0\xcf\x11\xe0" or file.suffix in (".ods", ".xlsb", ".numbers"):
+        raise ValueError(f"{file.name} is not a plain .xlsx workbook. Save it as .xlsx, with no password.")
+    if magic == b"PK\x03\x04" or file.suffix in (".xlsx", ".xlsm"):
+        from polywer_metric.io.formats.excel import open_excel
+
+        return open_excel(file, sheet, named)
+    _refuse_unused(file.name, "not a workbook", sheet=sheet)
+    if magic == b"PAR1" or file.suffix == ".parquet":
+        from polywer_metric.io.formats.arrow import open_parquet
+
+        return open_parquet(file)
+    if file.suffix == ".arrow":
+        raise ValueError(f"{file.name} is a part of a saved dataset. Give its folder, or save it as Parquet.")
+    with open_text(file) as text:
+        start = "".join(text.read(1_000).split())
+    if file.suffix in _JSON or start.startswith(('{"', '[{"')):
+        return open_json(file, named)
+    return open_delimited(file, named)
+
+
+def _open_saved(folder: Path, split: str | None) -> Table:
+    from polywer_metric.io.formats.arrow import open_arrow
+
+    notes: list[str] = []
+    try:
+        if (folder / "dataset_dict.json").is_file():
+            splits = json.loads((folder / "dataset_dict.json").read_bytes())["splits"]
+            folder /= Path(choose(str(folder), "split", splits, split, notes)).name
+            split = None
+        state = json.loads((folder / "state.json").read_bytes())
+        files = [local_file(folder / Path(shard["filename"]).name) for shard in state["_data_files"]]
+    except (OSError, KeyError, TypeError, json.JSONDecodeError):
+        raise ValueError(
+            f"{folder} is a folder that save_to_disk did not write. Name a file in it."
+        ) from None
+    if split != state.get("_split"):
+        _refuse_unused(folder, "a single dataset", split=split)
+    if not files:
+        raise ValueError(f"{folder} is empty. It needs a row for each utterance.")
+    return _open_shards(str(folder), files, notes, open_arrow)
+
+
+def _open_shards(
+    name: str, files: list[File], notes: list[str], open_shard: Callable[[File], Table]
+) -> Table:
+    """Files that hold one table between them. Each is opened when its turn comes."""
+    first = open_shard(files[0])
+
+    def read(columns: list[str], size: int) -> Iterator[Batch]:
+        for file in files:
+            shard = first if file is files[0] else open_shard(file)
+            if late := [
+                column for column in shard.columns if role_of(column) and column not in first.columns
+            ]:
+                raise ValueError(
+                    f"{shard.name} has a column {late[0]!r} that {first.name} lacks. Add it there."
+                )
+            for batch in shard.batches(columns, size):
+                yield batch if len(files) == 1 else Batch(batch.cells, None)
+            for note in shard.notes:
+                table.note(note)
+
+    table = Table(name, first.columns, read, first.size if len(files) == 1 else None, notes)
+    return table

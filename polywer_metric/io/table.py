@@ -1,0 +1,81 @@
+"""What every reader returns: named columns, read a batch at a time."""
+
+import datetime
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from polywer_metric.io.columns import listing
+from polywer_metric.io.limits import BATCH_TEXT
+
+
+class Batch(NamedTuple):
+    cells: dict[str, list[Any]]
+    lines: Sequence[int] | None  # each row's line or sheet row in the file, from 1
+
+
+@dataclass
+class Table:
+    """Rows from a file or a dataset. A cell is a str, None, or a list or dict as the source has it."""
+
+    name: str
+    columns: list[str]
+    read: Callable[[list[str], int], Iterator[Batch]] = field(repr=False)
+    size: int | None = None  # rows, where that is known without reading them
+    notes: list[str] = field(default_factory=list)  # warnings for the user; reading the rows may add more
+
+    def batches(self, columns: Sequence[str], size: int = 10_000) -> Iterator[Batch]:
+        """Read `columns` from the start, at most `size` rows at a time."""
+        if missing := [name for name in columns if name not in self.columns]:
+            raise ValueError(
+                f"{self.name} has no column {listing(missing)}. Choose from {listing(self.columns)}."
+            )
+        return self.read(list(dict.fromkeys(columns)), size)
+
+    def note(self, message: str) -> None:
+        if message not in self.notes:
+            self.notes.append(message)
+
+
+def in_batches(
+    rows: Iterable[tuple[int, int, Sequence[Any]]], columns: Sequence[str], size: int
+) -> Iterator[Batch]:
+    """Turn rows, each (line, length in characters, cells), into batches of columns."""
+    stream = iter(rows)
+    while True:
+        lines, held, text = [], [], 0
+        for line, length, cells in stream:
+            lines.append(line)
+            held.append(cells)
+            text += length
+            if len(lines) >= size or text > BATCH_TEXT:
+                break
+        if not lines:
+            return
+        yield Batch(dict(zip(columns, map(list, zip(*held, strict=True)), strict=True)), lines)
+
+
+def as_cell(value: Any) -> Any:
+    """A typed value as a cell: numbers and dates become their text, and NaN is missing."""
+    if value is None or isinstance(value, str | list | dict):
+        return value
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float):
+        return None if value != value else str(value).removesuffix(".0")
+    if isinstance(value, datetime.datetime):
+        return str(value).removesuffix(" 00:00:00")
+    return list(value) if isinstance(value, tuple) else str(value)
+
+
+def choose(name: str, kind: str, choices: Sequence[str], wanted: str | None, notes: list[str]) -> str:
+    """The split or subset that the user wants, or the obvious one."""
+    if wanted in choices:
+        return str(wanted)
+    if wanted is None and len(choices) == 1:
+        return choices[0]
+    if wanted is None and kind == "split" and "test" in choices:
+        notes.append(f"{name}: read the 'test' split of {listing(choices)}. Choose with split= or --split.")
+        return "test"
+    problem = f"several {kind}s" if wanted is None else f"no {kind} {wanted!r}"
+    raise ValueError(f"{name} has {problem}. Choose one of {listing(choices)} with {kind}= or --{kind}.")

@@ -1,0 +1,43 @@
+"""Stretches of a reference paired with stretches of an annotation."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from polywer_metric.kernels import view
+
+NO_WORD = -1
+
+
+class Phrases(NamedTuple):
+    """Each pair is a start and an end in its reference row, then a start and an end in `ids`.
+
+    Row `r` has `pairs[starts[r]:starts[r + 1]]`, in order and without overlaps.
+    """
+
+    pairs: np.ndarray
+    starts: np.ndarray
+    ids: np.ndarray
+
+
+def no_phrases(rows: int) -> Phrases:
+    return Phrases(np.empty((0, 4), np.int64), np.zeros(rows + 1, np.int64), np.empty(0, np.int32))
+
+
+@view
+def pairs_of(phrases: Phrases, row: int) -> np.ndarray:
+    return phrases.pairs[phrases.starts[row] : phrases.starts[row + 1]]
+
+
+class Alternatives(NamedTuple):
+    """What the annotations allow in place of the reference's own words."""
+
+    respelled: np.ndarray  # for each reference word, its transliteration or NO_WORD
+    transliterated: Phrases  # transliterations that do not go word for word
+    translated: Phrases
+
+
+def no_alternatives(rows: int, words: int) -> Alternatives:
+    return Alternatives(np.full(words, NO_WORD, np.int32), no_phrases(rows), no_phrases(rows))

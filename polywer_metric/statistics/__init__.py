@@ -1,0 +1,1 @@
+"""What is inferred from scores: intervals, comparisons and calibration."""
