@@ -1,4 +1,4 @@
-"""The one scoring core: rows of text in, scored rows out. Every door goes through it."""
+"""The one scoring core: segments in, scored rows out. Every entry point goes through it."""
 
 from __future__ import annotations
 
@@ -6,82 +6,142 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from polywer_metric.alignment.aligner import Aligner
-from polywer_metric.alignment.plain import plain_distances
-from polywer_metric.alignment.tally import COLUMN, tally
-from polywer_metric.configs.signature import Signature
-from polywer_metric.faults import Fault, refusal
+from polywer_metric.alignment import edits as step
+from polywer_metric.alignment.edits import Alignment
+from polywer_metric.alignment.multi_reference import multi_reference_counts
+from polywer_metric.alignment.plain import Texts, plain_distances
+from polywer_metric.alignment.refinement import refined
+from polywer_metric.configs.published import published
+from polywer_metric.configs.robust import robust
 from polywer_metric.matchers.chance import chance_warning
 from polywer_metric.matchers.costs import WHOLE
 from polywer_metric.matchers.embeddings import shared_embeddings
-from polywer_metric.matchers.lexicon import Lexicon
+from polywer_metric.matchers.meanings import Meanings
+from polywer_metric.matchers.protocol import ranges
+from polywer_metric.messages import Fault, Message, refusal
 from polywer_metric.options import Options
-from polywer_metric.reference.corpus import Corpus, read_corpus
+from polywer_metric.reference.corpus import Corpus
+from polywer_metric.reference.lattice import Paths
+from polywer_metric.reference.reading import refusing
+from polywer_metric.results.counts import COLUMN, MATCHES, count_edits, new_counts
 from polywer_metric.results.rows import Alignments, ScoredRows
-from polywer_metric.segments import Texts
-from polywer_metric.text.vocabulary import script_pattern
+from polywer_metric.segments import Segments
+
+_CONFIGS = {"published": published, "robust": robust}
+_ONE_REFERENCE = (
+    "The published config takes one reference a row, as the paper defines no more. For more_references, "
+    "choose <config=robust>."
+)
 
 
 class Engine:
-    """Holds what outlasts a call: the options, the lexicon and the embeddings. Threads may share one."""
+    """Holds what outlasts a call: the config and the embeddings. Threads may share one."""
 
     def __init__(self, options: Options) -> None:
-        if options.main_script:
-            script_pattern(options.main_script)
         self.options = options
+        self.config = _CONFIGS[options.config](options)
+        self.signature = self.config.signature
+        self.tokenizer = self.config.reader.tokenizer
         self.embeddings = shared_embeddings(options.model, options.model_revision, options.device)
-        self._lexicon = Lexicon(options)
-        self.signature = Signature.of(options, self._lexicon.fingerprint)
 
-    def faults(self, texts: Texts) -> list[Fault]:
-        return list(map(texts.locate, read_corpus(texts, self.options).faults))
+    def score(self, segments: Segments, *, allow_erasure: bool = False) -> ScoredRows:
+        corpus = self._read(segments, allow_erasure)
+        faults = list(map(segments.locate, corpus.faults))
+        self.accept(faults)
+        counts = self._count_plainly(corpus)
+        word_errors = counts[:, COLUMN["word_errors"]].astype(np.int64)
+
+        best, meanings = refined(
+            corpus,
+            np.flatnonzero((word_errors > 0) | (corpus.lattice.forked & corpus.given[0])),
+            lambda rows, meanings: self.config.aligner.best(corpus, rows, word_errors, meanings),
+            Meanings.unknown(corpus, self.options.cosine_threshold),
+            self.embeddings.of,
+        )
+        paths = Paths.through(corpus.lattice, best.taken)
+        count_edits(corpus.switched, paths, corpus.rows, best.edits, counts)
+        self._count_plain_switched_errors(corpus, word_errors, counts)
+
+        texts = *corpus.references[:2], *corpus.hypotheses[:2], corpus.vocabulary.spellings.letters
+        notes = corpus.notes + chance_warning(
+            meanings.vectors, self.options.cosine_threshold, self.options.model
+        )
+        commit = self.embeddings.commit if len(meanings.vectors) else None
+        alignments = Alignments(counts, best.edits, *paths, *texts)
+        return ScoredRows(segments, alignments, faults, notes, commit, self.tokenizer.blank_tags)
+
+    def faults(self, segments: Segments) -> list[Fault]:
+        return list(map(segments.locate, self._read(segments).faults))
 
     def accept(self, faults: Sequence[Fault]) -> None:
         """Raise, unless there are no faults or their rows are to be skipped."""
         if faults and self.options.on_invalid == "raise":
             raise refusal(faults)
 
-    def load_model_for(self, texts: Texts) -> None:
+    def load_model_for(self, segments: Segments) -> None:
         """Fail now, and not hours later, if these rows have translations and the model is out of reach."""
-        corpus = read_corpus(texts, self.options)
-        translated = corpus.alternatives.translated
-        for first in translated.pairs[:1, 2]:
+        corpus = self._read(segments)
+        translated = corpus.annotations.translated
+        for first in translated.pairs[:1, 2] if self.options.cosine_threshold is not None else ():
             self.embeddings.of([corpus.vocabulary.words[translated.ids[first]]])
 
-    def score(self, texts: Texts, *, allow_erasure: bool = False) -> ScoredRows:
-        options = self.options
-        corpus = read_corpus(texts, options, allow_erasure=allow_erasure)
-        faults = list(map(texts.locate, corpus.faults))
-        self.accept(faults)
-        rows = np.delete(np.arange(len(texts)), [fault.row for fault in corpus.faults])
+    def check_references(self, segments: Segments) -> None:
+        if segments.more_references and not self.config.takes_more_references:
+            raise ValueError(Message("one-reference", _ONE_REFERENCE))
 
-        distances = plain_distances(corpus, rows)
-        aligner = Aligner(corpus, distances[:, 0], options, self._lexicon)
-        edits = aligner.best_edits(self.embeddings.of)
-        statistics = tally(corpus, rows, edits, distances)
-        _add_plain_switched_errors(statistics, corpus, aligner, distances)
+    def _read(self, segments: Segments, allow_erasure: bool = False) -> Corpus:
+        self.check_references(segments)
+        corpus = self.config.reader.read(segments, allow_erasure=allow_erasure)
+        return refusing(corpus, self.config.aligner.check(corpus))
 
-        alignments = Alignments(
-            statistics,
-            edits,
-            *corpus.references[:2],
-            *corpus.predictions[:2],
-            corpus.vocabulary.spellings.letters,
+    def _count_plainly(self, corpus: Corpus) -> np.ndarray:
+        """The counts behind WER, CER and MR-WER, which know only exact matches."""
+        lattice, _ = corpus.single(0)
+        chosen = self._plain(corpus, np.flatnonzero(lattice.forked & corpus.given[0]), np.empty(0, np.int64))
+        paths = Paths.through(lattice, chosen.taken)
+        said = Texts(corpus.references.ids[paths.tokens], paths.starts)
+        distances = plain_distances(
+            said, _unabsorbed(corpus, chosen), corpus.vocabulary.spellings, corpus.rows
         )
-        notes = corpus.notes + chance_warning(aligner.vectors, options.cosine_threshold, options.model)
-        return ScoredRows(
-            texts, alignments, faults, notes, self.embeddings.commit if len(aligner.vectors) else None
-        )
+        counts = new_counts(corpus.switched, paths, corpus.rows, distances)
+
+        columns = [COLUMN["mr_errors"], COLUMN["mr_words"]]
+        counts[:, columns] = counts[:, [COLUMN["word_errors"], COLUMN["words"]]]
+        counts[:, COLUMN["more_references"]] = corpus.given[1:].sum(axis=0)
+        if len(rows := np.flatnonzero(counts[:, COLUMN["more_references"]])):
+            counts[rows[:, None], columns] = np.column_stack(multi_reference_counts(corpus, rows))
+        return counts
+
+    def _count_plain_switched_errors(
+        self, corpus: Corpus, word_errors: np.ndarray, counts: np.ndarray
+    ) -> None:
+        """PIER counts errors in WER's alignment, which is the best one unless that had more to use."""
+        switched_errors = counts[:, COLUMN["switched_errors"]].copy()
+        more = counts[:, [COLUMN[name] for name in (*MATCHES, "absorbed", "more_references")]].any(axis=1)
+        rows = np.flatnonzero(more & ((counts[:, COLUMN["switched_words"]] > 0) | (switched_errors > 0)))
+        if len(rows):
+            plain, plain_counts = self._plain(corpus, rows, word_errors), np.zeros_like(counts)
+            count_edits(
+                corpus.switched,
+                Paths.through(corpus.single(0)[0], plain.taken),
+                rows,
+                plain.edits,
+                plain_counts,
+            )
+            switched_errors[rows] = plain_counts[rows, COLUMN["switched_errors"]]
+        counts[:, COLUMN["switched_word_errors"]] = switched_errors // WHOLE
+
+    def _plain(self, corpus: Corpus, rows: np.ndarray, word_errors: np.ndarray) -> Alignment:
+        return self.config.aligner.plain(corpus, rows, word_errors) if len(rows) else step.NOTHING
 
 
-def _add_plain_switched_errors(
-    statistics: np.ndarray, corpus: Corpus, aligner: Aligner, distances: np.ndarray
-) -> None:
-    """PIER counts errors in WER's alignment, which differs from PolyWER's only where a match was used."""
-    switched_errors = statistics[:, COLUMN["switched_errors"]].copy()
-    matched = statistics[:, : COLUMN["substitution"]].any(axis=1) | (statistics[:, COLUMN["absorbed"]] > 0)
-    rows = np.flatnonzero(matched & (statistics[:, COLUMN["switched_words"]] > 0))
-    if len(rows):
-        plain = tally(corpus, rows, aligner.plain_edits(rows), distances)
-        switched_errors[rows] = plain[rows, COLUMN["switched_errors"]]
-    statistics[:, COLUMN["switched_word_errors"]] = switched_errors // WHOLE
+def _unabsorbed(corpus: Corpus, alignment: Alignment) -> Texts:
+    """The hypotheses without the words that a wildcard took."""
+    ids, starts = corpus.hypotheses[:2]
+    edits = alignment.edits[alignment.edits[:, step.KIND] == step.ABSORBED]
+    if not len(edits):
+        return Texts(ids, starts)
+    _, absorbed = ranges(
+        *(starts[edits[:, step.ROW]] + edits[:, at] for at in (step.HYP_START, step.HYP_END))
+    )
+    return Texts(np.delete(ids, absorbed), starts - np.searchsorted(absorbed, starts))

@@ -10,7 +10,6 @@ import os
 import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from contextvars import ContextVar
 from functools import partial
 from itertools import pairwise
@@ -19,31 +18,44 @@ from typing import Any, TypeVar
 import numpy as np
 from numba import njit
 from numba.core import event
-from numba.core.caching import FunctionCache
 
 
-class _OptionalCache(FunctionCache):
-    """What `cache=True` sets up, except that a full disk does not fail the call."""
+class Kernel:
+    """A compiled function for Python to call. Its machine code is kept if any folder will take it."""
 
-    def save_overload(self, *arguments: Any) -> None:
-        with suppress(OSError):
-            super().save_overload(*arguments)
+    def __init__(self, function: Callable[..., Any], **options: Any) -> None:
+        self._uncached = njit(nogil=True, **options)(function)
+        try:
+            self.compiled = njit(nogil=True, cache=True, **options)(function)
+        except RuntimeError:  # both the install folder and the home folder are read-only
+            self.compiled = self._uncached
+
+    @property
+    def stats(self) -> Any:
+        return self.compiled.stats
+
+    def __call__(self, *arguments: Any) -> Any:
+        try:
+            return self.compiled(*arguments)
+        except OSError:  # the disk is full
+            self.compiled = self._uncached
+            return self.compiled(*arguments)
 
 
-def kernel(function: Callable[..., Any], **options: Any) -> Any:
-    """Compile a function, and keep the machine code if any folder will take it."""
-    compiled = njit(nogil=True, **options)(function)
-    with suppress(RuntimeError):  # both the install folder and the home folder are read-only
-        compiled._cache = _OptionalCache(function)
-    return compiled
+kernel = Kernel
+# For functions that only kernels call. With no way in from Python, they compile much sooner.
+_CALLED_BY_KERNELS = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+# For code that allocates nothing: counting references to its arrays would cost more than its work. This is
+# numba's one private option here. It has no public equal, and numba's own library uses it in the same way.
+_UNCOUNTED: dict[str, Any] = {"_nrt": False}
 
-
-# For kernels that allocate nothing: counting references to their arrays would cost more than their work.
-lean_kernel = partial(kernel, _nrt=False)
-# For lean functions that only kernels call. With no way in from Python, they compile much sooner.
-inner = njit(_nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+lean_kernel: Callable[..., Kernel] = partial(Kernel, **_UNCOUNTED)
+inner = njit(**_CALLED_BY_KERNELS, **_UNCOUNTED)
+allocating = njit(**_CALLED_BY_KERNELS)
 # For those of a hot loop, where a call would copy a tuple of many arrays. Used widely, it triples compiling.
-inlined = njit(_nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True, forceinline=True)
+inlined = njit(**_CALLED_BY_KERNELS, **_UNCOUNTED, forceinline=True)
+# For those that Python may call too.
+jitted = njit(nogil=True, no_cfunc_wrapper=True)
 # For functions that return a view of an array, which an inner function may not.
 view = njit(inline="always")
 

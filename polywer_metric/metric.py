@@ -3,25 +3,26 @@
 from __future__ import annotations
 
 import inspect
-from dataclasses import fields
+import warnings
+from dataclasses import fields, replace
 from typing import Any
 
 import datasets
 import evaluate
-from evaluate.evaluator import base as evaluator
 
 from polywer_metric.engine import Engine
+from polywer_metric.integrations.evaluate_hooks import MetricOfCheckedRows
 from polywer_metric.options import Options
+from polywer_metric.reference.suspicions import three_transcripts
 from polywer_metric.report import finish
 from polywer_metric.results.summary import Summary
-from polywer_metric.segments import ROLES, Texts, gather
+from polywer_metric.segments import ROLES, Segments
 
-_COLUMNS = [f"{role}s" for role in ROLES]
+_COLUMNS = [*(f"{role}s" for role in ROLES), "more_references"]
+_FEATURES = dict.fromkeys(_COLUMNS, datasets.Value("string")) | {
+    "more_references": [datasets.Value("string")]
+}
 _BASE_ARGUMENTS = inspect.signature(evaluate.Metric.__init__).parameters.keys() - {"self", "kwargs"}
-
-# The evaluator of evaluate 0.4.6 asks whether each pipeline is of this class, which transformers 5 removed.
-if not hasattr(evaluator.transformers, "TFPreTrainedModel"):
-    evaluator.transformers.TFPreTrainedModel = type("TFPreTrainedModel", (), {})
 
 _DESCRIPTION = (
     "PolyWER is a word error rate for code-switched speech that does not punish a foreign word for being "
@@ -42,6 +43,7 @@ Args:
     references: What was said, with switched spans in [brackets]: strings, lists of three, or dicts.
     transliterations: Optional. The references with each span written in the main script.
     translations: Optional. The references with each span translated.
+    more_references: Optional, for robust. A list of other transcripts for each row.
 {options}
 Returns:
     A flat dict of numbers: polywer, wer, cer, and the counts behind them.
@@ -50,7 +52,7 @@ Returns:
 )
 
 
-class PolyWER(evaluate.Metric):
+class PolyWER(MetricOfCheckedRows):
     """Options given here hold for every call; those given to `compute` override them for that call."""
 
     def __init__(self, config_name: str | None = None, **arguments: Any) -> None:
@@ -62,7 +64,7 @@ class PolyWER(evaluate.Metric):
             raise ValueError(f"Got the configs {config_name!r} and {self._options['config']!r}: give one.")
         self._engine = Engine(Options.parse(self._options))
         # Rows that the base class has handed back, kept until they have been scored without an error.
-        self._held: list[list[str | None]] = [[] for _ in _COLUMNS]
+        self._held: list[list[Any]] = [[] for _ in _COLUMNS]
         base = {name: value for name, value in arguments.items() if name in _BASE_ARGUMENTS}
         super().__init__(self._engine.options.config, **base)
         self.info.module_name = "polywer"
@@ -72,7 +74,7 @@ class PolyWER(evaluate.Metric):
             description=_DESCRIPTION,
             citation=_CITATION,
             inputs_description=_INPUTS,
-            features=datasets.Features({column: datasets.Value("string") for column in _COLUMNS}),
+            features=datasets.Features(_FEATURES),
             reference_urls=["https://aclanthology.org/2024.findings-emnlp.356/"],
         )
 
@@ -91,15 +93,15 @@ class PolyWER(evaluate.Metric):
             raise ValueError(
                 f"Unknown input {name!r}: rows take {', '.join(_COLUMNS)}. Give options to load or compute."
             )
-        self._store(gather(predictions, references, **others), self._engine)
+        self._store(Segments.of(predictions, references, **others), self._engine)
 
     def compute(self, *, predictions: Any = None, references: Any = None, **others: Any) -> Any:
         """Score the rows added so far and those given here. After an error the added rows remain."""
         annotations = [others.pop(column, None) for column in _COLUMNS[2:]]
         engine = Engine(Options.parse(self._options | others)) if others else self._engine
-        given = gather([], [])
+        given = Segments.of([], [])
         if any(column is not None for column in (predictions, references, *annotations)):
-            given = gather(predictions, references, *annotations)
+            given = Segments.of(predictions, references, *annotations)
         elif not len(self) and self.num_process == 1:
             raise ValueError(
                 "There is nothing to score: pass predictions and references, or call add_batch first."
@@ -107,23 +109,28 @@ class PolyWER(evaluate.Metric):
 
         if self.num_process > 1:
             self._store(given, engine)
-            given = gather([], [])
+            given = Segments.of([], [])
         if self.writer is not None:
             stored = super().compute()
             if stored is None:  # only the first process gets the result
                 return None
             self._held = [held + stored[column] for held, column in zip(self._held, _COLUMNS, strict=True)]
         if self._held[0]:
-            given = gather(*(held + new for held, new in zip(self._held, given.cells(), strict=True)))
+            triples = [len(self._held[0]) + row for row in given.triples]
+            given = Segments.of(*(held + new for held, new in zip(self._held, given.cells(), strict=True)))
+            given = replace(given, triples=triples)
 
         report = finish(Summary(engine.signature).including(engine.score(given)))
         self._held = [[] for _ in _COLUMNS]
         return report.to_dict()
 
-    def _store(self, texts: Texts, engine: Engine) -> None:
+    def _store(self, segments: Segments, engine: Engine) -> None:
+        engine.check_references(segments)
+        for note in three_transcripts(segments):  # the stored rows no longer show how they were given
+            warnings.warn(note, stacklevel=3)
         if engine.options.on_invalid == "raise":
             try:
-                engine.accept(engine.faults(texts))
+                engine.accept(engine.faults(segments))
             except ValueError as error:
                 if not len(self):
                     raise
@@ -131,11 +138,8 @@ class PolyWER(evaluate.Metric):
                     f"{error}\nRows count from the start of this batch, which is row {len(self)} of all. "
                     "The earlier ones are kept."
                 ) from None
-        super().add_batch(**dict(zip(_COLUMNS, texts.cells(), strict=True)))
+        super().add_batch(**dict(zip(_COLUMNS, segments.cells(), strict=True)))
 
     def _compute(self, **columns: list[str | None]) -> dict[str, list[str | None]]:
         """Hand the stored rows to `compute`. An error in here would lose them and leave a lock behind."""
         return columns
-
-    def _enforce_nested_string_type(self, schema: Any, obj: Any) -> None:
-        """Every cell has been checked already, and the base class would refuse a None to be skipped."""

@@ -1,4 +1,4 @@
-"""Every scoring option, declared once. The doors, the signature and the docs take them from here."""
+"""Every scoring option, declared once. The entry points, the signature and the docs take them from here."""
 
 from __future__ import annotations
 
@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from numbers import Real
 from typing import Any
+
+from polywer_metric.messages import Message
 
 DEFAULT_MODELS = {
     "published": "CAMeL-Lab/bert-base-arabic-camelbert-da",
@@ -56,6 +58,12 @@ class Options:
         "Words outside this script are switched, in rows without markup; by default found row by row.",
         robust_only=True,
     )
+    alternatives: bool = _option(
+        False, "Read { a / b }, (uh) and <*> in references, as a .trn file does by itself.", robust_only=True
+    )
+    language: tuple[str, ...] = _option(
+        (), "The languages spoken, as ISO 639 codes, the main one first.", robust_only=True
+    )
 
     @classmethod
     def parse(cls, given: Mapping[str, Any]) -> Options:
@@ -73,7 +81,7 @@ class Options:
         normalizer = DEFAULT_NORMALIZERS[self.config] if self.normalizer is None else self.normalizer
         if not callable(normalizer):
             _check_choice("normalizer", normalizer, NORMALIZERS)
-        for name in ("sound", "joins"):
+        for name in ("sound", "joins", "alternatives"):
             _check_choice(name, getattr(self, name), (True, False))
         cosine = None if self.cosine_threshold == -1 else self.cosine_threshold
         settled = {
@@ -86,17 +94,15 @@ class Options:
             "main_script": _name("main_script", self.main_script),
             "device": _device(self.device),
             "noise_tags": _tags(self.noise_tags),
+            "language": (self.language,) if isinstance(self.language, str) else tuple(self.language or ()),
         }
         for name, value in settled.items():
             object.__setattr__(self, name, value)
         for option in fields(self):
             changed = getattr(self, option.name) != option.default
-            if changed and option.metadata["robust_only"] and not self.robust:
-                raise ValueError(f"{option.name} belongs to the robust config: choose that config too.")
-
-    @property
-    def robust(self) -> bool:
-        return self.config == "robust"
+            if changed and option.metadata["robust_only"] and self.config != "robust":
+                template = f"<{option.name}=> belongs to the robust config: choose it with <config=robust>."
+                raise ValueError(Message("robust-only", template, option=option.name))
 
 
 def _check_choice(name: str, value: object, choices: tuple[object, ...]) -> None:

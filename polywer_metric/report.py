@@ -7,8 +7,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from typing import Any
 
-from polywer_metric.faults import Fault, counted
 from polywer_metric.io.writing import atomic_path, row_writer
+from polywer_metric.messages import Fault, Message, counted, described
 from polywer_metric.rendering import page, terminal
 from polywer_metric.results.rows import Row, Rows
 from polywer_metric.results.summary import Summary
@@ -70,7 +70,7 @@ class Report:
 
     @property
     def notes(self) -> Sequence[str]:
-        """The warnings given while scoring."""
+        """The warnings given while scoring. Each is a text that also has a `code` and `fields`."""
         return self._summary.notes
 
     def to_dict(self) -> dict[str, float]:
@@ -79,11 +79,11 @@ class Report:
 
     def worst(self, n: int = 10) -> list[Row]:
         """The `n` rows with the most errors, of the 1,000 that are kept."""
-        return self._summary.digest.worst[:n]
+        return self._summary.highlights.worst[:n]
 
     def confusions(self, n: int = 20) -> list[tuple[str, str, int]]:
         """The commonest errors, as reference word, predicted word and count. "" is no word."""
-        return self._summary.digest.commonest(n)
+        return self._summary.highlights.commonest(n)
 
     def interval(
         self, confidence: float = 0.95, *, by: str | None = None, resamples: int = 1_000, seed: int = 0
@@ -139,13 +139,17 @@ class Report:
         return page.render_for_notebook(self._summary)
 
 
-def finish(summary: Summary, notes: Iterable[str] = ()) -> Report:
+def finish(summary: Summary, notes: Iterable[Message] = ()) -> Report:
     """Refuse a corpus that has no rate, and give each warning once."""
     skipped = summary.totals._skipped
-    why = f"Skipped {counted(skipped, 'invalid row')}, first {summary.faults[0]}" if skipped else ""
+    why = None
+    if skipped:
+        rows, first = counted(skipped, "invalid row"), described(summary.faults[0])
+        why = Message("skipped-rows", "Skipped {rows}, first {first}", rows=rows, first=first)
     if not summary.totals.words:
         remedy = why or "Check that they are the right column, and that the normaliser keeps their letters."
-        raise ValueError(f"The references hold no words, so there is no error rate. {remedy}")
+        template = "The references hold no words, so there is no error rate. {remedy}"
+        raise ValueError(Message("no-words", template, remedy=remedy))
     summary = summary.noting([*notes, why] if why else notes)
     for note in summary.notes:
         warnings.warn(note, stacklevel=3)

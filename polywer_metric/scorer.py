@@ -9,7 +9,7 @@ from polywer_metric.engine import Engine
 from polywer_metric.options import Options
 from polywer_metric.report import Report, finish
 from polywer_metric.results.summary import Summary
-from polywer_metric.segments import gather
+from polywer_metric.segments import Segments
 
 
 class Scorer:
@@ -19,10 +19,17 @@ class Scorer:
         self._engine = Engine(Options.parse({"config": config, **options}))
 
     def score(
-        self, predictions: Any, references: Any, transliterations: Any = None, translations: Any = None
+        self,
+        predictions: Any,
+        references: Any,
+        transliterations: Any = None,
+        translations: Any = None,
+        *,
+        more_references: Any = None,
     ) -> Report:
-        """Score columns of equal length. The last two are optional, and so is each of their entries."""
-        part = self._engine.score(gather(predictions, references, transliterations, translations))
+        """Score columns of equal length. Past the first two, each column and each entry is optional."""
+        segments = Segments.of(predictions, references, transliterations, translations, more_references)
+        part = self._engine.score(segments)
         return finish(Summary(self._engine.signature).including(part))
 
     # Only the options travel, so `Dataset.map` can hash a scorer and send it to its workers.
@@ -34,10 +41,18 @@ class Scorer:
 
 
 def score(
-    predictions: Any, references: Any, transliterations: Any = None, translations: Any = None, **options: Any
+    predictions: Any,
+    references: Any,
+    transliterations: Any = None,
+    translations: Any = None,
+    *,
+    more_references: Any = None,
+    **options: Any,
 ) -> Report:
     """Score predictions against references, with optional transliterations and translations of those."""
-    return Scorer(**options).score(predictions, references, transliterations, translations)
+    return Scorer(**options).score(
+        predictions, references, transliterations, translations, more_references=more_references
+    )
 
 
 def polywer(
@@ -58,5 +73,5 @@ def polywer_multi(
     engine = Engine(
         Options.parse({"cer_threshold": cer_threshold, "cosine_threshold": cosine_threshold, **options})
     )
-    part = engine.score(gather(h_list, r_list), allow_erasure=True)
+    part = engine.score(Segments.of(h_list, r_list), allow_erasure=True)
     return finish(Summary(engine.signature).including(part)).polywer

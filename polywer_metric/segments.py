@@ -1,4 +1,4 @@
-"""Users' columns, in whatever container they come, as four lists of equal length."""
+"""The rows to score, as one checked value. Every entry point builds one, from whatever containers it gets."""
 
 from __future__ import annotations
 
@@ -6,48 +6,99 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from polywer_metric.faults import Fault, counted
+from polywer_metric.messages import Fault, Problem, counted
 
-# About two hours of speech. Aligning takes time and memory that grow with the square of a row's length.
-MAX_WORDS = 20_000
-MAX_CHARACTERS = 200_000
-TOO_LONG_REMEDY = "Split it into shorter rows, such as one for each utterance."
+MAX_REFERENCES = 100
 
 ROLES = ("prediction", "reference", "transliteration", "translation")
 _REFERENCE_KEYS = ("transcript", "transliteration", "translation")
 
+_MISSING = Problem("missing", "is missing", 'Give "" where nothing was said.')
+_TWICE = Problem("annotated-twice", "differs from the one inside the reference", "Give it in one place.")
+_TOO_MANY = Problem(
+    "too-many-references", f"is one of over {MAX_REFERENCES}, which is the limit", "Give the row fewer."
+)
+
 
 @dataclass(frozen=True)
-class Texts:
-    """Rows to score. An absent alternative is "", and so is a cell that has an entry in `faults`."""
+class Segments:
+    """Columns of equal length. An absent text is "", and so is a cell that has an entry in `faults`."""
 
     predictions: list[str]
     references: list[str]
     transliterations: list[str]
     translations: list[str]
+    more_references: list[list[str]] = field(default_factory=list)  # a column for each further reference
     faults: list[Fault] = field(default_factory=list)
+    triples: Sequence[int] = ()  # the rows whose reference came as a list of three
     first_row: int = 0
     ids: Sequence[str | None] | None = None
     lines: Sequence[int] | None = None
     labels: Mapping[str, Sequence[str]] = field(default_factory=dict)  # each row's group, by column
 
+    @classmethod
+    def of(
+        cls,
+        predictions: Any,
+        references: Any,
+        transliterations: Any = None,
+        translations: Any = None,
+        more_references: Any = None,
+    ) -> Segments:
+        """Check the shape of users' columns, and note each cell that is not text."""
+        references = as_list("references", references)
+        optional = dict(zip(ROLES[2:], (transliterations, translations), strict=True))
+        columns = {"prediction": as_list("predictions", predictions), "reference": references} | {
+            role: [""] * len(references) if column is None else as_list(f"{role}s", column)
+            for role, column in optional.items()
+        }
+        more = {} if more_references is None else {"list": as_list("more_references", more_references)}
+        for role, column in (columns | more).items():
+            if len(column) != len(references):
+                found = counted(len(column), role) + (" of more_references" if role in more else "")
+                raise ValueError(
+                    f"Got {counted(len(references), 'reference')} but {found}: "
+                    "every column needs one entry for each row, in the same order."
+                )
+        faults: list[Fault] = []
+        triples = [] if _is_text(references) else _unpack_references(columns, faults)
+        further = _as_columns(more.get("list", []), faults)
+        roles = [*columns, *map(further_role, range(len(further)))]
+        for role, column in zip(roles, [*columns.values(), *further], strict=True):
+            if not _is_text(column):
+                _blank_bad_cells(role, column, faults)
+        predictions, references, transliterations, translations = columns.values()
+        return cls(predictions, references, transliterations, translations, further, faults, triples)
+
     def __len__(self) -> int:
         return len(self.references)
 
+    def texts(self) -> dict[str, list[str]]:
+        """Every column of text, by its role."""
+        columns = self.predictions, self.references, self.transliterations, self.translations
+        further = {further_role(index): column for index, column in enumerate(self.more_references)}
+        return dict(zip(ROLES, columns, strict=True)) | further
+
     def cells(self) -> list[list[Any]]:
-        """The four columns, with no reference where a cell was not text, so that such a row stays invalid."""
+        """The arguments of `of` that give these rows again, the invalid ones still invalid."""
         references: list[Any] = list(self.references)
         for fault in self.faults:
             references[fault.row] = None
-        return [self.predictions, references, self.transliterations, self.translations]
+        more = [self.more_references_of(row) for row in range(len(self))]
+        return [self.predictions, references, self.transliterations, self.translations, more]
 
-    def between(self, start: int, end: int) -> Texts:
-        return Texts(
+    def more_references_of(self, row: int) -> list[str]:
+        return [column[row] for column in self.more_references if column[row]]
+
+    def between(self, start: int, end: int) -> Segments:
+        return Segments(
             self.predictions[start:end],
             self.references[start:end],
             self.transliterations[start:end],
             self.translations[start:end],
+            [column[start:end] for column in self.more_references],
             [replace(fault, row=fault.row - start) for fault in self.faults if start <= fault.row < end],
+            [row - start for row in self.triples if start <= row < end],
             self.first_row + start,
             None if self.ids is None else self.ids[start:end],
             None if self.lines is None else self.lines[start:end],
@@ -63,27 +114,8 @@ class Texts:
         return replace(fault, row=self.first_row + fault.row, line=line, id=self.id_of(fault.row))
 
 
-def gather(
-    predictions: Any, references: Any, transliterations: Any = None, translations: Any = None
-) -> Texts:
-    """Check the shape of the columns, and note each cell that is not text."""
-    references = as_list("references", references)
-    columns = [as_list("predictions", predictions), references]
-    for name, column in (("transliterations", transliterations), ("translations", translations)):
-        columns.append([""] * len(references) if column is None else as_list(name, column))
-    for role, column in zip(ROLES, columns, strict=True):
-        if len(column) != len(references):
-            raise ValueError(
-                f"Got {counted(len(references), 'reference')} but {counted(len(column), role)}: "
-                "every column needs one entry for each row, in the same order."
-            )
-    faults: list[Fault] = []
-    for role, column in zip(ROLES, columns, strict=True):
-        if not _is_clean(column):
-            if role == "reference":
-                _unpack_references(columns[1:], faults)
-            _blank_bad_cells(role, column, faults)
-    return Texts(columns[0], columns[1], columns[2], columns[3], faults)
+def further_role(index: int) -> str:
+    return f"reference {index + 2}"
 
 
 def as_list(name: str, column: Any) -> list[Any]:
@@ -102,55 +134,69 @@ def as_list(name: str, column: Any) -> list[Any]:
     return list(column)
 
 
-def _is_clean(column: list[Any]) -> bool:
-    """Whether every cell is text, and none too long. One pass asks both."""
-    try:
-        return max(map(str.__len__, column), default=0) <= MAX_CHARACTERS
-    except TypeError:
-        return False
+def entries_of(cell: Any) -> list[Any]:
+    """The entries of a cell that may hold a list, or else the cell alone."""
+    cell = cell.tolist() if getattr(cell, "ndim", 0) else cell
+    return list(cell) if isinstance(cell, list | tuple) else [cell]
+
+
+def _is_text(column: list[Any]) -> bool:
+    return set(map(type, column)) <= {str}
 
 
 def _is_missing(cell: Any) -> bool:
     return cell is None or (isinstance(cell, float) and cell != cell) or type(cell).__name__ == "NAType"
 
 
-def _unpack_references(columns: list[list[Any]], faults: list[Fault]) -> None:
-    """Spread each reference that is a list of three or a dict over the three columns."""
-    for row, cell in enumerate(columns[0]):
-        if getattr(cell, "ndim", 0):
-            cell = cell.tolist()
-        if isinstance(cell, Mapping) and "transcript" in cell and cell.keys() <= set(_REFERENCE_KEYS):
-            cell = [cell.get(key) for key in _REFERENCE_KEYS]
-        if not isinstance(cell, list | tuple) or len(cell) != len(columns):
+def _as_columns(lists: list[Any], faults: list[Fault]) -> list[list[Any]]:
+    """A blank entry is no reference: taken for one, it would make silence right."""
+    columns: list[list[Any]] = []
+    for row, entries in enumerate(map(entries_of, lists)):
+        if len(entries) >= MAX_REFERENCES:
+            faults.append(_TOO_MANY.at(row, "reference"))
             continue
-        columns[0][row] = cell[0]
-        for role, column, given in zip(ROLES[2:], columns[1:], cell[1:], strict=True):
-            if _is_missing(column[row]) or column[row] == "":
-                column[row] = given
-            elif not _is_missing(given) and given not in ("", column[row]):
-                cause = "differs from the one inside the reference"
-                faults.append(Fault(row, role, cause, "Give it in one place."))
+        for index, entry in enumerate(entries):
+            if entry.strip() if isinstance(entry, str) else not _is_missing(entry):
+                columns += ([""] * len(lists) for _ in range(len(columns), index + 1))
+                columns[index][row] = entry
+    return columns
+
+
+def _unpack_references(columns: dict[str, list[Any]], faults: list[Fault]) -> list[int]:
+    """Spread each reference that is a list of three or a dict over three columns. Return the lists' rows."""
+    triples = []
+    for row, cell in enumerate(columns["reference"]):
+        if isinstance(cell, Mapping) and "transcript" in cell and cell.keys() <= set(_REFERENCE_KEYS):
+            parts = [cell.get(key) for key in _REFERENCE_KEYS]
+        elif len(parts := entries_of(cell)) == len(_REFERENCE_KEYS):
+            triples.append(row)
+        else:
+            continue
+        columns["reference"][row] = parts[0]
+        for role, given in zip(ROLES[2:], parts[1:], strict=True):
+            if _is_missing(columns[role][row]) or columns[role][row] == "":
+                columns[role][row] = given
+            elif not _is_missing(given) and given not in ("", columns[role][row]):
+                faults.append(_TWICE.at(row, role))
+    return triples
 
 
 def _blank_bad_cells(role: str, column: list[Any], faults: list[Fault]) -> None:
     for row, cell in enumerate(column):
-        if isinstance(cell, str) and len(cell) <= MAX_CHARACTERS:
-            column[row] = str(cell)
-            continue
-        column[row] = ""
-        if role in ROLES[:2] or not _is_missing(cell):
-            faults.append(Fault(row, role, *_why_not_text(role, cell)))
+        column[row] = str(cell) if isinstance(cell, str) else ""
+        if _is_missing(cell):
+            faults += [_MISSING.at(row, role)] if role in ROLES[:2] else []
+        elif not isinstance(cell, str):
+            problem = Problem("not-text", "is of type {type}, not text", _how_to_give(role, cell))
+            faults.append(problem.at(row, role, type=type(cell).__name__))
 
 
-def _why_not_text(role: str, cell: Any) -> tuple[str, str]:
-    if isinstance(cell, str):
-        return f"has {len(cell):,} characters, over the limit of {MAX_CHARACTERS:,}", TOO_LONG_REMEDY
-    if _is_missing(cell):
-        return "is missing", 'Give "" where nothing was said.'
-    cause = f"is of type {type(cell).__name__}, not text"
+def _how_to_give(role: str, cell: Any) -> str:
     if not isinstance(cell, Iterable) or isinstance(cell, bytes):
-        return cause, "Give it as a string, exactly as it was written."
+        return "Give it as a string, exactly as it was written."
     if role == "reference":
-        keys = ", ".join(_REFERENCE_KEYS)
-        return cause, f"Give a string, a list of three strings, or a dict with the keys {keys}."
-    return cause, "Give one string for each row: join its words with spaces, or decode its token ids."
+        return (
+            f"Give a string, a list of three strings, or a dict with the keys {', '.join(_REFERENCE_KEYS)}. "
+            'For several transcripts, give the first here and the others as more_references, under "robust".'
+        )
+    return "Give one string for each row: join its words with spaces, or decode its token ids."

@@ -10,7 +10,7 @@ import fastsubs_module
 import polywer_metric
 from fastsubs_module.commands import fastsubs, fastsubs_lm
 from polywer_metric.cli.app import app
-from polywer_metric.faults import Fault
+from polywer_metric.messages import Fault
 from polywer_metric.options import Options
 from polywer_metric.results.rows import Row, Step
 from polywer_metric.results.totals import Totals

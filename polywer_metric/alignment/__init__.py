@@ -1,1 +1,1 @@
-"""The cheapest way to turn each reference into its prediction, and what it counts."""
+"""The distances: through a lattice, as published, and plain."""

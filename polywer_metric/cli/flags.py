@@ -4,14 +4,16 @@ import inspect
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import fields
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from polywer_metric.options import Options
 
-_FLAG_TYPES = {"cer_threshold": float, "cosine_threshold": float, "spelling_threshold": float}
-_FLAG_TYPES |= {"sound": bool, "joins": bool, "noise_tags": list[str]}  # type: ignore[dict-item]
+_FLAG_TYPES: dict[str, Any] = {"cer_threshold": float, "cosine_threshold": float, "spelling_threshold": float}
+_FLAG_TYPES |= {"sound": bool, "joins": bool, "alternatives": bool}
+_FLAG_TYPES |= dict.fromkeys(["noise_tags", "language", "reference_column"], list[str])
 
 _TAG = re.compile(r"\[+[^\]]*\]+|<[^>]*>|[^\s,]+")  # within brackets, a tag may have spaces
 
@@ -22,13 +24,31 @@ _INPUT_FLAGS = {
     "split": "The split of a dataset.",
     "subset": "The subset of a Hub dataset.",
     "prediction_column": "The column of predictions, if its name is not a usual one.",
-    "reference_column": "The column of references.",
+    "reference_column": "The column of references. Repeat it for more references.",
     "transliteration_column": 'The column of transliterations, or "" for none.',
     "translation_column": 'The column of translations, or "" for none.',
     "id_column": "The column of ids.",
 }
 INPUT_FLAGS = tuple(_INPUT_FLAGS)
+TABLE_FLAGS = tuple(name for name in INPUT_FLAGS if name not in ("format", "on_unmatched"))
 SCORING_FLAGS = tuple(option.name for option in fields(Options))
+
+FILE_HELP = "CSV, TSV, JSON, JSON Lines, Parquet, Excel, a saved dataset, or a Hub dataset's id."
+File = Annotated[str, typer.Argument(help=FILE_HELP, show_default=False)]
+Ref = Annotated[
+    list[Path] | None,
+    typer.Option(help="References: a line each, Kaldi text or sclite trn. Repeat it for more references."),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+Seed = Annotated[int, typer.Option(min=0, help="For the random draws.")]
+
+
+def as_flag(name: str, value: str) -> str:
+    """An option as the command line spells it."""
+    flag = name.replace("_", "-")
+    return {"": f"--{flag}", "True": f"--{flag}", "False": f"--no-{flag}", "None": f"--{flag} -1"}.get(
+        value, f"--{flag} {value}"
+    )
 
 
 def with_flags(*names: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
@@ -50,7 +70,7 @@ def _flags() -> Iterable[inspect.Parameter]:
         yield _flag(name, meaning)
     for option in fields(Options):
         meaning = option.metadata["meaning"].replace("-1 or None", "None").replace("None", "-1")
-        if option.default is not None:
+        if option.default:
             default = " ".join(option.default) if isinstance(option.default, tuple) else option.default
             meaning += f" Default: {'on' if default is True else default}."
         yield _flag(option.name, f"(robust) {meaning}" if option.metadata["robust_only"] else meaning)
@@ -67,6 +87,8 @@ def scoring_options(flags: dict[str, Any]) -> dict[str, Any]:
     options = {name: flags[name] for name in SCORING_FLAGS if flags.get(name) not in (None, [])}
     if "noise_tags" in options:
         options["noise_tags"] = _TAG.findall(" ".join(options["noise_tags"]))
+    if "language" in options:
+        options["language"] = " ".join(options["language"]).replace(",", " ").split()
     return {
         name: None if name.endswith("_threshold") and value == -1 else value
         for name, value in options.items()

@@ -9,17 +9,20 @@ from os import PathLike
 from typing import Any
 
 from polywer_metric.engine import Engine
-from polywer_metric.faults import Fault
 from polywer_metric.integrations import distributed as processes
+from polywer_metric.integrations.more_references import MoreReferences
 from polywer_metric.io.columns import find_column, find_columns
+from polywer_metric.io.formats.paired import SCLITE_SYNTAX
 from polywer_metric.io.sources import from_dataset
 from polywer_metric.io.table import Table
 from polywer_metric.io.writing import row_writer
+from polywer_metric.messages import Fault, Message
+from polywer_metric.options import Options
 from polywer_metric.progress import progress_bar
 from polywer_metric.report import Report, finish
-from polywer_metric.results.digest import Digest
+from polywer_metric.results.highlights import Highlights
 from polywer_metric.results.summary import Summary
-from polywer_metric.segments import ROLES, Texts, gather
+from polywer_metric.segments import ROLES, Segments
 
 BATCH_ROWS = 25_000
 
@@ -32,34 +35,46 @@ class Source:
     named: Mapping[str, str | None] = field(default_factory=dict)  # the user's choice of column, by role
     by: Sequence[str] = ()
     batch_size: int | None = None
+    more_references: MoreReferences = field(default_factory=MoreReferences)
 
     @classmethod
     def of(cls, dataset: Any, arguments: dict[str, Any], by: Sequence[str] = ()) -> Source:
-        """Takes the `..._column` keywords out of `arguments`."""
+        """Takes the `..._column` keywords and `more_references` out of `arguments`."""
         splits = dataset if isinstance(dataset, Mapping) else {None: dataset}
         if not all(hasattr(split, "column_names") for split in splits.values()):
             raise ValueError(
                 f"Got a {type(dataset).__name__}: give a Dataset, a DatasetDict or an IterableDataset. "
                 "read_table opens a file as one, and Dataset.from_dict and from_pandas make one."
             )
+        more = MoreReferences.taken_from(arguments)
         named = {role: arguments.pop(f"{role}_column", None) for role in (*ROLES, "id")}
         tables = {None if name is None else str(name): from_dataset(split) for name, split in splits.items()}
-        return cls(tables, named, by)
+        return cls(tables, named, by, more_references=more)
 
-    def batches(self, doing: str, *, need_prediction: bool = True, shown: bool = True) -> Iterator[Texts]:
+    def engine(self, options: Mapping[str, Any]) -> Engine:
+        """A format that has inline alternatives turns them on, where the config can read them."""
+        inline = (
+            any(table.alternatives for table in self.tables.values()) and options.get("config") == "robust"
+        )
+        return Engine(Options.parse({"alternatives": inline, **options}))
+
+    def batches(self, doing: str, *, need_prediction: bool = True, shown: bool = True) -> Iterator[Segments]:
         sizes, done = [table.size for table in self.tables.values()], 0
         with progress_bar(
             doing, "rows", None if None in sizes else sum(filter(None, sizes)), shown=shown
         ) as bar:
             for split, table in self.tables.items():
-                for texts in self._read(split, table, done, need_prediction):
-                    yield texts
-                    done += len(texts)
-                    bar.update(len(texts))
+                for segments in self._read(split, table, done, need_prediction):
+                    yield segments
+                    done += len(segments)
+                    bar.update(len(segments))
+        self.more_references.check_length(done)
 
-    def _read(self, split: str | None, table: Table, row: int, need_prediction: bool) -> Iterator[Texts]:
+    def _read(self, split: str | None, table: Table, row: int, need_prediction: bool) -> Iterator[Segments]:
         try:
-            found = find_columns(table.columns, **self.named, need_prediction=need_prediction)
+            more = self.more_references.columns_among(table.columns)
+            others = [name for name in table.columns if name not in more or name in self.named.values()]
+            found = find_columns(others, **self.named, need_prediction=need_prediction)
         except ValueError as error:
             raise ValueError(f"In the split {split!r}: {error}" if split else str(error)) from None
         roles = [
@@ -69,49 +84,55 @@ class Source:
             found.translation,
         ]
         groups = [find_column(table.columns, name) for name in self.by if split is None or name != "split"]
-        wanted = [name for name in (*roles, found.id, *groups) if name]
+        wanted = [name for name in (*roles, found.id, *groups, *more) if name]
         for cells, lines in table.batches(wanted, self.batch_size or BATCH_ROWS):
             columns = [cells[name] if name else None for name in roles]
             if not found.prediction:
                 columns[0] = [""] * len(cells[str(found.reference)])
-            texts = gather(*columns)
+            lists = self.more_references.lists([cells[name] for name in more], row, len(cells[wanted[0]]))
+            segments = Segments.of(*columns, lists)  # type: ignore[call-arg]
+            if lists and not segments.more_references:  # so that every batch has the same columns
+                segments = replace(segments, more_references=[[""] * len(segments)])
             labels = {
                 name: ["" if cell is None else str(cell).strip() for cell in cells[name]] for name in groups
             }
             if split is not None:
-                labels.setdefault("split", [split] * len(texts))
+                labels.setdefault("split", [split] * len(segments))
             ids = cells[found.id] if found.id else None
             if "" in cells[str(found.reference)]:
                 first = cells[str(found.reference)].index("")
                 _note_empty(table, found.reference, f"line {lines[first]}" if lines else f"row {row + first}")
-            yield replace(texts, first_row=row, ids=ids, lines=lines, labels=labels)
-            row += len(texts)
+            yield replace(segments, first_row=row, ids=ids, lines=lines, labels=labels)
+            row += len(segments)
 
 
 def _note_empty(table: Table, column: str | None, first: str) -> None:
     """A reference may be empty, but more often a cell was merged or forgotten."""
-    said = f"{table.name}: column {column!r} has empty or merged cells"
-    if not any(note.startswith(said) for note in table.notes):
-        table.note(f"{said}, the first at {first}. They are empty references.")
+    template = "{file}: column {column!r} has empty or merged cells, the first at {first}. "
+    template += "They are empty references."
+    table.note(Message("empty-references", template, file=table.name, column=column, first=first))
 
 
 def score_source(
     source: Source, engine: Engine, *, stream: bool, rows_to: str | PathLike[str] | None, together: bool
 ) -> Report:
-    summary = Summary(engine.signature, streamed=Digest() if stream else None)
+    summary = Summary(engine.signature, streamed=Highlights() if stream else None)
     leading = not together or processes.is_first_process()
     with ExitStack() as files:
         write = files.enter_context(row_writer(rows_to)) if rows_to and leading else None
-        for texts in source.batches("Scoring", shown=leading):
-            for part in processes.score_together(engine, texts) if together else [engine.score(texts)]:
+        for segments in source.batches("Scoring", shown=leading):
+            for part in processes.score_together(engine, segments) if together else [engine.score(segments)]:
                 summary = summary.including(part)
                 if write:
                     write(part.table())
         if together:  # a process with more rows than the others learns so, and does not wait for ever
-            processes.score_together(engine, gather([], []))
-        return finish(summary, [note for table in source.tables.values() for note in table.notes])
+            processes.score_together(engine, Segments.of([], []))
+        notes = [note for table in source.tables.values() for note in table.notes]
+        return finish(
+            summary, [n for n in notes if not (n.code == SCLITE_SYNTAX and engine.options.alternatives)]
+        )
 
 
 def check_source(source: Source, engine: Engine) -> Iterator[Fault]:
-    for texts in source.batches("Checking", need_prediction=False):
-        yield from engine.faults(texts)
+    for segments in source.batches("Checking", need_prediction=False):
+        yield from engine.faults(segments)

@@ -1,4 +1,4 @@
-"""The doors for whole datasets and files."""
+"""The entry points for whole datasets and files."""
 
 from __future__ import annotations
 
@@ -9,16 +9,17 @@ from os import PathLike
 from typing import Any
 
 from polywer_metric.engine import Engine
-from polywer_metric.faults import Fault
 from polywer_metric.integrations import distributed as processes
 from polywer_metric.integrations.batches import Source, check_source, score_source
 from polywer_metric.io.columns import find_columns, role_of
 from polywer_metric.io.formats.paired import open_paired
 from polywer_metric.io.limits import check_cap
+from polywer_metric.io.sources import WITH_ALTERNATIVES
 from polywer_metric.kernels import core_limit
+from polywer_metric.messages import Fault
 from polywer_metric.options import Options
 from polywer_metric.report import Report
-from polywer_metric.segments import ROLES, as_list, gather
+from polywer_metric.segments import ROLES, Segments, as_list
 
 
 def score_dataset(
@@ -34,8 +35,9 @@ def score_dataset(
     """Score a `Dataset`, a `DatasetDict` or, in constant memory, an `IterableDataset`. No audio is decoded.
 
     Columns are found by their usual names, or named by `prediction_column`, `reference_column`,
-    `transliteration_column`, `translation_column` and `id_column`. `by` breaks the result down by one column
-    or several. `num_proc` caps the cores used. `rows_to` is a file for each row's results. Under `torchrun`
+    `transliteration_column`, `translation_column` and `id_column`. `more_references` is a column of lists, or
+    names the columns that hold them. `by` breaks the result down by one column or several.
+    `num_proc` caps the cores used. `rows_to` is a file for each row's results. Under `torchrun`
     or `accelerate launch`, every process must make the call, unless `distributed` is False.
     `batch_size` rows are scored at a time: fewer are slower, but show progress and free the model more often.
     """
@@ -45,7 +47,7 @@ def score_dataset(
         raise ValueError(f"batch_size is {batch_size!r}: give a whole number from 1, or leave it out.")
     source = Source.of(dataset, options, [by] if isinstance(by, str) else list(by or ()))
     source = replace(source, batch_size=batch_size)
-    engine = Engine(Options.parse(options))
+    engine = source.engine(options)
     splits = dataset.values() if isinstance(dataset, Mapping) else [dataset]
     stream = not all(hasattr(split, "__len__") for split in splits)
     limit = core_limit.set(num_proc)
@@ -62,10 +64,16 @@ def check(
     """Every fault of some references and their annotations, given as columns or as one dataset."""
     if isinstance(references, Mapping) or hasattr(references, "column_names"):
         source = Source.of(references, options)
-        return list(check_source(source, Engine(Options.parse(options))))
+        return list(check_source(source, source.engine(options)))
     references = as_list("references", references)
-    texts = gather([""] * len(references), references, transliterations, translations)
-    return Engine(Options.parse(options)).faults(texts)
+    segments = Segments.of(
+        [""] * len(references),
+        references,
+        transliterations,
+        translations,
+        options.pop("more_references", None),
+    )
+    return Engine(Options.parse(options)).faults(segments)
 
 
 def guess_columns(names: Sequence[str]) -> dict[str, str | None]:
@@ -76,23 +84,27 @@ def guess_columns(names: Sequence[str]) -> dict[str, str | None]:
 
 
 def read_paired(
-    ref: str | PathLike[str],
+    ref: str | PathLike[str] | Sequence[str | PathLike[str]],
     hyp: str | PathLike[str],
     *,
     format: str | None = None,
     on_unmatched: str = "raise",
     max_rows: int | None = None,
 ) -> Any:
-    """What `polywer score --ref --hyp` reads, as a `Dataset` of `id`, `reference` and `prediction`."""
-    from datasets import Dataset
+    """What `polywer score --ref --hyp` reads, as a `Dataset` of `id`, `reference` and `prediction`.
+
+    Several files as `ref` add `more_references`.
+    """
+    from datasets import Dataset, DatasetInfo
 
     table = open_paired(ref, hyp, format=format, on_unmatched=on_unmatched)
     check_cap(table.name, max_rows, rows=table.size or 0)
     batches, text = [], 0
     for cells, _ in table.batches(table.columns):
         batches.append(cells)
-        text += sum(len(cell) for column in cells.values() for cell in column)
+        text += sum(len(str(cell)) for column in cells.values() for cell in column)
         check_cap(table.name, max_rows, text=text)
     for note in table.notes:
         warnings.warn(note, stacklevel=2)
-    return Dataset.from_dict({name: [cell for of in batches for cell in of[name]] for name in table.columns})
+    columns = {name: [cell for of in batches for cell in of[name]] for name in table.columns}
+    return Dataset.from_dict(columns, info=DatasetInfo(WITH_ALTERNATIVES if table.alternatives else ""))

@@ -19,9 +19,9 @@ from typing import Any
 import numpy as np
 
 from polywer_metric.engine import Engine
-from polywer_metric.faults import Fault
+from polywer_metric.messages import Fault, Message
 from polywer_metric.results.rows import Alignments, ScoredRows
-from polywer_metric.segments import Texts
+from polywer_metric.segments import Segments
 
 
 def launched_with_others() -> bool:
@@ -35,18 +35,20 @@ def is_first_process() -> bool:
     return not launched_with_others() or _group().rank() == 0
 
 
-def score_together(engine: Engine, texts: Texts) -> list[ScoredRows]:
+def score_together(engine: Engine, segments: Segments) -> list[ScoredRows]:
     """Every process's part of `texts`, in order."""
     rank, size = _group().rank(), _group().size()
     slices = [
-        texts.between(len(texts) * each // size, len(texts) * (each + 1) // size) for each in range(size)
+        segments.between(len(segments) * each // size, len(segments) * (each + 1) // size)
+        for each in range(size)
     ]
-    content = json.dumps([texts.predictions, texts.references, texts.transliterations, texts.translations])
+    content = json.dumps(segments.texts())
     header: dict[str, Any] = {"input": hashlib.sha256(f"{engine.signature}{content}".encode()).hexdigest()}
     arrays = {}
     try:
         part = engine.score(slices[rank])
-        header |= {"faults": list(map(asdict, part.faults)), "notes": part.notes, "commit": part.commit}
+        notes = [(note.code, note.template, note.fields) for note in part.notes]
+        header |= {"faults": list(map(asdict, part.faults)), "notes": notes, "commit": part.commit}
         arrays = part.alignments._asdict()
     except (ValueError, OSError) as error:
         header["error"] = str(error)
@@ -61,7 +63,9 @@ def score_together(engine: Engine, texts: Texts) -> list[ScoredRows]:
         if "error" in theirs:
             raise ValueError(theirs["error"])
         faults = [Fault(**fault) for fault in theirs["faults"]]
-        parts.append(ScoredRows(share, Alignments(**found), faults, theirs["notes"], theirs["commit"]))
+        told = [Message(code, template, **fields) for code, template, fields in theirs["notes"]]
+        blank_tags = engine.tokenizer.blank_tags
+        parts.append(ScoredRows(share, Alignments(**found), faults, told, theirs["commit"], blank_tags))
     return parts
 
 

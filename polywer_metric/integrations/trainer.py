@@ -16,18 +16,20 @@ from typing import Any
 import numpy as np
 
 from polywer_metric.engine import Engine
+from polywer_metric.integrations.more_references import MoreReferences
 from polywer_metric.io.columns import find_columns, role_of
 from polywer_metric.io.sources import from_dataset
 from polywer_metric.options import Options
+from polywer_metric.reference.suspicions import three_transcripts
 from polywer_metric.report import finish
 from polywer_metric.results.summary import Summary
-from polywer_metric.segments import ROLES, Texts, gather
+from polywer_metric.segments import ROLES, Segments
 
 _PADDING = -100  # what a trainer pads with
 _LABELS = "labels"
 _TOLERATED_FLOOR = 0.05
 
-Annotated = tuple[str, str, str]  # a reference, its transliteration and its translation
+Annotated = tuple[str, str, str, tuple[str, ...]]  # a reference, its two annotations, and more references
 
 
 def make_compute_metrics(
@@ -37,19 +39,25 @@ def make_compute_metrics(
 
     `tokenizer` may be a processor. `eval_dataset` is the dataset, or the dict of them, that the trainer gets,
     with its text columns still in it. `reference_column`, `transliteration_column` and `translation_column`
-    name those, if their names are not the usual ones.
+    name those, if their names are not the usual ones. `more_references` is as for `score_dataset`.
     """
+    more = MoreReferences.taken_from(options)
     named = {role: options.pop(f"{role}_column", None) for role in ROLES[1:]}
     engine = Engine(Options.parse(options))
     decoder = _Decoder(getattr(tokenizer, "tokenizer", tokenizer))
     datasets = eval_dataset.values() if isinstance(eval_dataset, Mapping) else [eval_dataset]
-    evaluation_sets = [_EvaluationSet(dataset, named, decoder, engine) for dataset in datasets]
+    evaluation_sets, done = [], 0
+    for dataset in datasets:
+        evaluation_sets.append(_EvaluationSet(_read_columns(dataset, named, more, done), decoder, engine))
+        done += evaluation_sets[-1].size
+    more.check_length(done)
 
     def compute_metrics(outputs: Any) -> dict[str, float]:
         predictions, labels = decoder.predictions(outputs.predictions), decoder.labels(outputs.label_ids)
         rows = min(evaluation_sets, key=lambda candidate: candidate.misfit(labels)).look_up(labels)
-        texts = gather([predictions[index] for index in rows], list(rows.values()))
-        return finish(Summary(engine.signature).including(engine.score(texts))).to_dict()
+        columns = [[row[column] for row in rows.values()] for column in range(4)]
+        segments = Segments.of([predictions[index] for index in rows], *columns)
+        return finish(Summary(engine.signature).including(engine.score(segments))).to_dict()
 
     return compute_metrics
 
@@ -93,36 +101,39 @@ class _Decoder:
 class _EvaluationSet:
     """One dataset's annotated references, by label. Faults show up here, before any training is spent."""
 
-    def __init__(self, dataset: Any, named: dict[str, str | None], decoder: _Decoder, engine: Engine) -> None:
-        labels, *columns = _read_columns(dataset, named)
+    def __init__(self, read: list[Any], decoder: _Decoder, engine: Engine) -> None:
+        labels, *columns = read
         # Without stored labels, a collator makes them, perhaps from text stripped of brackets and capitals.
         self._key = str.strip if labels is not None else _letters
         decoded = decoder.labels(labels) if labels is not None else None
         references: Any = decoded if columns[0] is None else columns[0]
-        texts = gather([""] * len(references), references, *columns[1:])
-        engine.accept(engine.faults(texts))
-        engine.load_model_for(texts)
+        segments = Segments.of([""] * len(references), references, *columns[1:])
+        engine.accept(engine.faults(segments))
+        engine.load_model_for(segments)
+        self.size = len(segments)
+        for note in three_transcripts(segments):
+            warnings.warn(note, stacklevel=3)
         if decoded is None:
             decoded = decoder.round_trip(
-                [text.replace("[", "").replace("]", "") for text in texts.references]
+                [text.replace("[", "").replace("]", "") for text in segments.references]
             )
         elif columns[0] is not None:
-            _warn_if_labels_differ(replace(texts, predictions=decoded), engine)
+            _warn_if_labels_differ(replace(segments, predictions=decoded), engine)
 
         self._rows: dict[str, list[Annotated]] = defaultdict(list)
-        for label, *row in zip(decoded, *texts.cells()[1:], strict=True):
-            self._rows[self._key(label)].append((row[0], row[1], row[2]))
+        for label, *row in zip(decoded, *segments.cells()[1:], strict=True):
+            self._rows[self._key(label)].append((row[0], row[1], row[2], tuple(row[3])))
         if shared := [label for label, rows in self._rows.items() if len(set(rows)) > 1]:
             warnings.warn(
                 f"Rows with the same label, such as {shared[0]!r}, have different references or annotations. "
                 "They are used in the dataset's order, so a trainer that reorders rows may swap them.",
-                stacklevel=4,
+                stacklevel=3,
             )
 
     def misfit(self, labels: list[str]) -> tuple[int, int]:
         """How many labels this set lacks, and then how far its size is from theirs."""
         unknown = sum(self._key(label) not in self._rows for label in labels)
-        return unknown, abs(sum(map(len, self._rows.values())) - len(labels))
+        return unknown, abs(self.size - len(labels))
 
     def look_up(self, labels: list[str]) -> dict[int, Annotated]:
         """The row of each label, by position. A label seen more often than the dataset has it is padding."""
@@ -140,25 +151,30 @@ class _EvaluationSet:
         return found
 
 
-def _warn_if_labels_differ(texts: Texts, engine: Engine) -> None:
-    floor = Summary(engine.signature).including(engine.score(texts)).totals.polywer
+def _warn_if_labels_differ(segments: Segments, engine: Engine) -> None:
+    floor = Summary(engine.signature).including(engine.score(segments)).totals.polywer
     if floor > _TOLERATED_FLOOR:
         warnings.warn(
             f"The labels differ from the references, so a perfect model would score {floor:.0%}. Pass the "
             "function that cleaned the labels as normalizer=, or remove the text column.",
-            stacklevel=5,
+            stacklevel=4,
         )
 
 
-def _read_columns(dataset: Any, named: dict[str, str | None]) -> list[Any]:
-    """The labels, references, transliterations and translations; None for each that the dataset lacks."""
+def _read_columns(
+    dataset: Any, named: dict[str, str | None], more: MoreReferences, first_row: int
+) -> list[Any]:
+    """The labels, and then the reference columns of `Segments.of`; None for each that the dataset lacks."""
     table = from_dataset(dataset) if hasattr(dataset, "column_names") else None
     present = table.columns if table else list(dataset[0])
+    further = more.columns_among(present)
     names: list[str | None] = [_LABELS if _LABELS in present else None, None, None, None]
     if any(named.values()) or "reference" in map(role_of, present) or not names[0]:
-        found = find_columns(present, **named, need_prediction=False)
+        found = find_columns(
+            [name for name in present if name not in further], **named, need_prediction=False
+        )
         names[1:] = found.reference, found.transliteration, found.translation
-    cells: dict[str, list[Any]] = {name: [] for name in names if name}
+    cells: dict[str, list[Any]] = {name: [] for name in (*names, *further) if name}
     if table:
         batches = (batch.cells for batch in table.batches(list(cells)))
     else:  # a torch dataset or a list of dicts
@@ -168,7 +184,8 @@ def _read_columns(dataset: Any, named: dict[str, str | None]) -> list[Any]:
     for batch in batches:
         for name, column in cells.items():
             column += batch[name]
-    return [cells[name] if name else None for name in names]
+    lists = more.lists([cells[name] for name in further], first_row, max(map(len, cells.values())))
+    return [*(cells[name] if name else None for name in names), lists]
 
 
 def _letters(text: str) -> str:

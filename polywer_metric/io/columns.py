@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from polywer_metric.segments import ROLES
 
+MORE_REFERENCES = "more_references"
 # Ids are in order of preference.
 USUAL_NAMES = {
     "prediction": ("prediction", "hypothesis", "hyp", "pred_text", "pred"),
@@ -46,7 +47,7 @@ def role_of(name: str) -> str | None:
 
 def is_scored(name: str, named: Sequence[str]) -> bool:
     """Whether a column may be scored: it has a usual name, or the user has named it."""
-    return role_of(name) in ROLES or fold(name) in map(fold, named)
+    return role_of(name) in ROLES or fold(name) in map(fold, [*named, MORE_REFERENCES])
 
 
 def listing(names: Sequence[str], most: int = 20) -> str:

@@ -13,6 +13,7 @@ from typing import IO, Any
 
 from polywer_metric.io.table import choose
 from polywer_metric.io.text import File
+from polywer_metric.messages import Message
 
 REPO_ID = re.compile(r"\w[\w.-]{0,95}/\w[\w.-]{0,95}", re.ASCII)
 _DATA = re.compile(r"\.(parquet|xlsx|(csv|tsv|json|jsonl|ndjson)(\.(gz|bz2|xz|zst))?)$", re.I)
@@ -27,7 +28,7 @@ _SPLIT_WORDS = {
 
 def find_hub_files(
     repo_id: str, split: str | None, subset: str | None, token: str | bool | None, max_rows: int | None
-) -> tuple[list[File], list[str]]:
+) -> tuple[list[File], list[Message]]:
     """The files of one split, at one commit, and notes on what was chosen."""
     if not REPO_ID.fullmatch(repo_id) or ".." in repo_id:
         raise ValueError(f"{repo_id[:200]!r} is not the name of a Hub dataset. Write it as owner/name.")
@@ -37,7 +38,7 @@ def find_hub_files(
         info = HfApi(token=token).dataset_info(repo_id, timeout=30)
     listed = sorted(sibling.rfilename for sibling in info.siblings or ())
     paths = [path for path in listed if _DATA.search(path) and not _NOT_DATA.search(path)]
-    notes: list[str] = []
+    notes: list[Message] = []
     try:
         splits = _find_splits(repo_id, paths, getattr(info.card_data, "configs", None), subset, notes)
     except (TypeError, KeyError, AttributeError):
@@ -83,7 +84,7 @@ def _asking(repo_id: str) -> Iterator[None]:
 
 
 def _find_splits(
-    repo_id: str, paths: list[str], configs: Any, subset: str | None, notes: list[str]
+    repo_id: str, paths: list[str], configs: Any, subset: str | None, notes: list[Message]
 ) -> dict[str, list[str]]:
     """Follow the card's `configs`, but only ever to files that the repository lists."""
     by_name = {str(config["config_name"]): config for config in configs or [{"config_name": "default"}]}

@@ -15,11 +15,14 @@ from polywer_metric.io.hub import REPO_ID, find_hub_files
 from polywer_metric.io.limits import check_cap
 from polywer_metric.io.table import Batch, Table, choose
 from polywer_metric.io.text import File, local_file, open_text, reading
+from polywer_metric.messages import Message
 
 if TYPE_CHECKING:
     import datasets
 
 HUB_PREFIX = "hf://datasets/"
+# The description by which a `Dataset` remembers that it was read from such a format.
+WITH_ALTERNATIVES = "The references are in sclite's notation, with inline alternatives."
 _JSON = (".json", ".jsonl", ".ndjson")
 _SUFFIXES = (".csv", ".tsv", ".txt", ".parquet", ".xlsx", ".xlsm", ".xls", *_JSON)
 _REFERENCE_KEYS = ("transcript", "transliteration", "translation")
@@ -70,7 +73,9 @@ def from_dataset(dataset: "datasets.Dataset | datasets.IterableDataset") -> Tabl
     """The rows of a dataset. Only the columns asked for are read, and audio is never decoded."""
     from polywer_metric.io.formats import arrow
 
-    return arrow.from_dataset(dataset)
+    table = arrow.from_dataset(dataset)
+    table.alternatives = dataset.info.description == WITH_ALTERNATIVES
+    return table
 
 
 def read_table(
@@ -188,7 +193,7 @@ def _open_file(file: File, sheet: str | None, named: Sequence[str]) -> Table:
 def _open_saved(folder: Path, split: str | None) -> Table:
     from polywer_metric.io.formats.arrow import open_arrow
 
-    notes: list[str] = []
+    notes: list[Message] = []
     try:
         if (folder / "dataset_dict.json").is_file():
             splits = json.loads((folder / "dataset_dict.json").read_bytes())["splits"]
@@ -208,7 +213,7 @@ def _open_saved(folder: Path, split: str | None) -> Table:
 
 
 def _open_shards(
-    name: str, files: list[File], notes: list[str], open_shard: Callable[[File], Table]
+    name: str, files: list[File], notes: list[Message], open_shard: Callable[[File], Table]
 ) -> Table:
     """Files that hold one table between them. Each is opened when its turn comes."""
     first = open_shard(files[0])

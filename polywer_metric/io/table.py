@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from polywer_metric.io.columns import listing
 from polywer_metric.io.limits import BATCH_TEXT
+from polywer_metric.messages import Message
 
 
 class Batch(NamedTuple):
@@ -22,7 +23,8 @@ class Table:
     columns: list[str]
     read: Callable[[list[str], int], Iterator[Batch]] = field(repr=False)
     size: int | None = None  # rows, where that is known without reading them
-    notes: list[str] = field(default_factory=list)  # warnings for the user; reading the rows may add more
+    notes: list[Message] = field(default_factory=list)  # reading the rows may add more
+    alternatives: bool = False  # whether its format writes inline alternatives in references
 
     def batches(self, columns: Sequence[str], size: int = 10_000) -> Iterator[Batch]:
         """Read `columns` from the start, at most `size` rows at a time."""
@@ -32,8 +34,8 @@ class Table:
             )
         return self.read(list(dict.fromkeys(columns)), size)
 
-    def note(self, message: str) -> None:
-        if message not in self.notes:
+    def note(self, message: Message) -> None:
+        if all(note.subject != message.subject for note in self.notes):
             self.notes.append(message)
 
 
@@ -68,14 +70,15 @@ def as_cell(value: Any) -> Any:
     return list(value) if isinstance(value, tuple) else str(value)
 
 
-def choose(name: str, kind: str, choices: Sequence[str], wanted: str | None, notes: list[str]) -> str:
+def choose(name: str, kind: str, choices: Sequence[str], wanted: str | None, notes: list[Message]) -> str:
     """The split or subset that the user wants, or the obvious one."""
     if wanted in choices:
         return str(wanted)
     if wanted is None and len(choices) == 1:
         return choices[0]
     if wanted is None and kind == "split" and "test" in choices:
-        notes.append(f"{name}: read the 'test' split of {listing(choices)}. Choose with split= or --split.")
+        template = "{file}: read the 'test' split of {splits}. Choose with <split=>."
+        notes.append(Message("chose-split", template, file=name, splits=listing(choices)))
         return "test"
     problem = f"several {kind}s" if wanted is None else f"no {kind} {wanted!r}"
     raise ValueError(f"{name} has {problem}. Choose one of {listing(choices)} with {kind}= or --{kind}.")

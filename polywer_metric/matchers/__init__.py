@@ -1,1 +1,1 @@
-"""What makes two different words a match: their letters, their meaning, or the user's say-so."""
+"""The kinds of match, a file each, and what they share. `protocol` says what a matcher is."""

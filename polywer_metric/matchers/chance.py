@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from polywer_metric.matchers.costs import WHOLE, lowest_cosine
+from polywer_metric.messages import Message
 
 TOLERATED_SHARE = 0.01
 _SAMPLED_WORDS = 500
@@ -17,7 +18,7 @@ def accepted_shares(vectors: np.ndarray) -> np.ndarray:
     return np.cumsum(counts[::-1])[::-1] / len(cosines)
 
 
-def chance_warning(vectors: np.ndarray, threshold: float | None, model: str) -> list[str]:
+def chance_warning(vectors: np.ndarray, threshold: float | None, model: str) -> list[Message]:
     """A note if the threshold lets too many pairs of these words through."""
     sample = vectors[:: len(vectors) // _SAMPLED_WORDS + 1]
     if len(sample) < 3:
@@ -26,7 +27,8 @@ def chance_warning(vectors: np.ndarray, threshold: float | None, model: str) -> 
     # These words were embedded because they might be synonyms, so each may rightly have one partner.
     if share - 1 / (len(sample) - 1) <= TOLERATED_SHARE:
         return []
-    return [
-        f"With {model}, a cosine_threshold of {threshold} accepts over {TOLERATED_SHARE:.0%} of random word "
-        "pairs, so wrong words can pass as translations. `polywer calibrate` finds a better threshold."
-    ]
+    template = (
+        "With {model}, a cosine threshold of {threshold} accepts over {share:.0%} of random word pairs, so "
+        "wrong words can pass as translations. `polywer calibrate` finds a better threshold."
+    )
+    return [Message("loose-threshold", template, model=model, threshold=threshold, share=TOLERATED_SHARE)]

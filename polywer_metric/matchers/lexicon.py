@@ -6,17 +6,19 @@ import csv
 import hashlib
 import json
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
+from polywer_metric.matchers.keys import equal_keys
+from polywer_metric.matchers.protocol import Kind, Matches, Windows
 from polywer_metric.options import LexiconSource, Options
-from polywer_metric.text.vocabulary import Vocabulary
-from polywer_metric.text.words import Flaw, split_words
+from polywer_metric.reference.corpus import Corpus
+from polywer_metric.text.flaws import Flaw
+from polywer_metric.text.words import Tokenizer
 
 FORMAT_VERSION = 1
 MAX_FILE_BYTES = 50 * 2**20
@@ -27,43 +29,29 @@ _OTHER_SEPARATORS = str.maketrans("،，、؛；｜", ",,,;;|")  # a typist chan
 Phrase = tuple[str, ...]
 
 
-class Variants(NamedTuple):
-    """The entries that one vocabulary can use. Phrase `p` is `words[starts[p]:starts[p + 1]]`."""
-
-    words: np.ndarray
-    starts: np.ndarray
-    entries: np.ndarray  # for each phrase, the first phrase of its entry and the one past the last
-    by_last_word: np.ndarray  # phrases, sorted by the word that ends them
-    last_word_starts: np.ndarray
-
-
 class Lexicon:
-    def __init__(self, options: Options) -> None:
-        self._entries = [] if options.lexicon is None else _normalized(_read(options.lexicon), options)
-        self._entries_with: dict[str, list[int]] = defaultdict(list)
-        for index, entry in enumerate(self._entries):
-            for phrase in entry:
-                self._entries_with[phrase[-1]].append(index)
-        digest = hashlib.sha256(json.dumps(self._entries).encode()).hexdigest()[:12]
-        self.fingerprint = digest if self._entries else "off"
+    kind = Kind("lexicon", "lexicon", "A variant that your lexicon accepts. It costs nothing.")
 
-    def variants(self, vocabulary: Vocabulary) -> Variants:
-        number = {word: index for index, word in enumerate(vocabulary.words)} if self._entries else {}
-        phrases: list[list[int]] = []
-        entries: list[tuple[int, int]] = []
-        for index in sorted({index for word in number for index in self._entries_with.get(word, ())}):
-            present = [phrase for phrase in self._entries[index] if all(word in number for word in phrase)]
-            entries += [(len(phrases), len(phrases) + len(present))] * len(present)
-            phrases += [[number[word] for word in phrase] for phrase in present]
-        last_words = np.array([phrase[-1] for phrase in phrases], np.int32)
-        order = np.argsort(last_words, kind="stable")
-        return Variants(
-            np.array([word for phrase in phrases for word in phrase], np.int32),
-            np.cumsum([0, *map(len, phrases)]),
-            np.array(entries, np.int64).reshape(-1, 2),
-            order,
-            np.searchsorted(last_words[order], np.arange(len(vocabulary) + 1)),
-        )
+    def __init__(self, options: Options, tokenizer: Tokenizer) -> None:
+        entries = [] if options.lexicon is None else _normalized(_read(options.lexicon), tokenizer)
+        self._entries_of: dict[Phrase, list[int]] = {}
+        self._longest_with: dict[str, int] = {}
+        for index, entry in enumerate(entries):
+            for phrase in entry:
+                self._entries_of.setdefault(phrase, []).append(index)
+                self._longest_with |= {
+                    word: max(len(phrase), self._longest_with.get(word, 0)) for word in phrase
+                }
+        digest = hashlib.sha256(json.dumps(entries).encode()).hexdigest()[:12]
+        self.signature = {"lexicon": digest if entries else None}
+
+    def propose(self, windows: Windows) -> Iterator[Matches]:
+        if self._entries_of:
+            widest = windows.corpus.cached(self._widest)
+            yield equal_keys(self.kind, windows, widest, lambda phrase: self._entries_of.get(phrase, ()))
+
+    def _widest(self, corpus: Corpus) -> np.ndarray:
+        return np.array([self._longest_with.get(word, 0) for word in corpus.vocabulary.words])
 
 
 def _read(source: LexiconSource) -> list[list[str]]:
@@ -111,9 +99,9 @@ def _parse(text: str) -> list[list[str]]:
     return entries
 
 
-def _normalized(entries: list[list[str]], options: Options) -> list[list[Phrase]]:
+def _normalized(entries: list[list[str]], tokenizer: Tokenizer) -> list[list[Phrase]]:
     texts = [variant for entry in entries for variant in entry]
-    vocabulary, (column,) = split_words([texts], options)
+    vocabulary, (column,) = tokenizer.split([texts])
     if erased := [texts[row] for row in np.flatnonzero(column.flaws & int(Flaw.LOST_WORD))]:
         raise ValueError(f'The normaliser erases {erased[0]!r} of the lexicon: use normalizer="unicode".')
     words = [vocabulary.words[word] for word in column.ids.tolist()]

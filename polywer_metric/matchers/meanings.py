@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from numba import njit
 
-from polywer_metric.kernels import inner, lean_kernel
-from polywer_metric.matchers.costs import WHOLE
+from polywer_metric.kernels import inner
+from polywer_metric.matchers.costs import WHOLE, lowest_cosine
+from polywer_metric.reference.corpus import Corpus
 
 UNKNOWN = -1
 
@@ -24,10 +25,24 @@ class Meanings(NamedTuple):
     embedded_phrases: np.ndarray
     embedded_predictions: np.ndarray
     lowest_cosine: int
-    hopeful: bool  # whether a pair not yet compared is taken to be free, or wrong
+    optimistic: bool = False  # whether a pair not yet compared is taken to be free, or wrong
+
+    @classmethod
+    def unknown(cls, corpus: Corpus, threshold: float | None) -> Meanings:
+        return cls(
+            np.empty((0, 0), np.float32),
+            np.full(len(corpus.vocabulary), -1, np.int32),
+            np.zeros(len(corpus.annotations.translated.pairs), np.bool_),
+            np.zeros(len(corpus.hypotheses.ids), np.bool_),
+            lowest_cosine(threshold),
+        )
+
+    @property
+    def in_use(self) -> bool:
+        return self.lowest_cosine <= WHOLE
 
 
-@partial(lean_kernel, fastmath={"reassoc", "contract"})
+@njit(fastmath={"reassoc", "contract"})
 def _dot(first: np.ndarray, second: np.ndarray) -> float:
     total = 0.0
     for index in range(len(first)):
@@ -37,12 +52,12 @@ def _dot(first: np.ndarray, second: np.ndarray) -> float:
 
 @inner
 def meaning_cost(meanings: Meanings, meaning: int, word: int, embedded: bool) -> int:
-    """One less the rounded cosine if that passes the threshold, else WHOLE; UNKNOWN for a hopeful guess."""
+    """One less the rounded cosine if that passes the threshold, else WHOLE; UNKNOWN if still to learn."""
     if meaning == word:
         cosine = WHOLE
     elif embedded:
         vectors, vector_of_word = meanings.vectors, meanings.vector_of_word
         cosine = round(WHOLE * _dot(vectors[vector_of_word[meaning]], vectors[vector_of_word[word]]))
     else:
-        return UNKNOWN if meanings.hopeful else WHOLE
+        return UNKNOWN if meanings.optimistic else WHOLE
     return WHOLE - cosine if cosine >= meanings.lowest_cosine else WHOLE

@@ -1,1 +1,1 @@
-"""Pairing a reference with its transliteration and translation."""
+"""A reference as a lattice, and what adds to it: annotations, more references and inline alternatives."""

@@ -4,20 +4,25 @@ from __future__ import annotations
 
 import numpy as np
 
-from polywer_metric.kernels import inner, kernel, lean_kernel
-from polywer_metric.options import Options
+from polywer_metric.kernels import allocating, inner, kernel, lean_kernel
 from polywer_metric.text.vocabulary import JAPANESE, LATIN, SCRIPTS, Vocabulary
 from polywer_metric.text.words import Words, spans_of, words_of
 
 _COMMONEST = -1
 
 
-def switched_words(references: Words, vocabulary: Vocabulary, options: Options) -> np.ndarray:
+def in_spans(references: Words, vocabulary: Vocabulary) -> np.ndarray:
     switched = np.zeros(len(references.ids), np.bool_)
     _mark_spans(references, switched)
-    if options.robust:
-        main = vocabulary.traits_of_script(options.main_script) if options.main_script else _COMMONEST
-        _mark_other_scripts(references, vocabulary.spellings.traits, main, switched)
+    return switched
+
+
+def in_spans_or_other_scripts(
+    main_script: str | None, references: Words, vocabulary: Vocabulary
+) -> np.ndarray:
+    switched = in_spans(references, vocabulary)
+    main = vocabulary.traits_of_script(main_script) if main_script else _COMMONEST
+    _mark_other_scripts(references, vocabulary.spellings.traits, main, switched)
     return switched
 
 
@@ -36,7 +41,7 @@ def _writing_system(scripts: int) -> int:
     return scripts | JAPANESE if scripts & JAPANESE else scripts
 
 
-@kernel
+@allocating
 def _commonest_script(words: np.ndarray, traits: np.ndarray) -> int:
     """The non-Latin script with the most words, the first to get there on a tie; or else Latin."""
     tallies, best, most = np.zeros(64, np.int64), LATIN, 0

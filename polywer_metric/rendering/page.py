@@ -6,9 +6,9 @@ from collections import Counter
 from functools import cache
 from typing import Any
 
-from polywer_metric.faults import counted
+from polywer_metric.messages import counted
 from polywer_metric.rendering import direction
-from polywer_metric.rendering.kinds import KINDS
+from polywer_metric.results.counts import LISTED
 from polywer_metric.results.rows import Row
 from polywer_metric.results.summary import Summary
 from polywer_metric.statistics.intervals import interval_of
@@ -20,15 +20,17 @@ SHOWN_FAULTS = 100
 FRAGMENT_ROWS = 20
 FRAGMENT_STEPS = 500
 
+KINDS = {kind.name: kind for kind in LISTED}
+
 
 def render(summary: Summary) -> str:
     """A self-contained page."""
-    return _fill("page.html", **_contents(summary, summary.digest.worst), longest=None)
+    return _fill("page.html", **_contents(summary, summary.highlights.worst), longest=None)
 
 
 def render_for_notebook(summary: Summary) -> str:
     """The page's contents with fewer rows, in the colours of whatever page they are put in."""
-    rows = summary.digest.worst[:FRAGMENT_ROWS]
+    rows = summary.highlights.worst[:FRAGMENT_ROWS]
     return _fill("report.html", **_contents(summary, rows), longest=FRAGMENT_STEPS)
 
 
@@ -38,17 +40,16 @@ def draw_alignment(row: Row, *, legend: bool = True) -> str:
 
 
 def _contents(summary: Summary, rows: list[Row]) -> dict[str, Any]:
-    config = "robust" if "config:robust" in summary.signature.settings else "published"
     return {
         "summary": summary,
-        "config": config,
+        "config": summary.signature.config,
         "figures": summary.totals.to_dict(),
         "interval": interval_of(summary),
         "breakdowns": {
             column: sorted(groups.items(), key=lambda group: (-group[1].words, group[0]))
             for column, groups in summary.groups.items()
         },
-        "confusions": summary.digest.commonest(SHOWN_CONFUSIONS),
+        "confusions": summary.highlights.commonest(SHOWN_CONFUSIONS),
         "rows": rows,
         "rows_with": Counter(kind for row in rows for kind in _kinds_in(row)),
     }

@@ -10,7 +10,8 @@ from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from polywer_metric.faults import counted
+from polywer_metric.messages import counted
+from polywer_metric.results.counts import LISTED
 from polywer_metric.results.rows import Row, Step
 from polywer_metric.results.summary import Summary
 from polywer_metric.statistics.intervals import interval_of
@@ -43,6 +44,8 @@ def summary(result: Summary) -> RenderableType:
     )
     forgiven = ", ".join(f"{kind} {share:.2%}" for kind, share in gap.items() if share)
     rates.add_row("WER", f"{figures['wer']:.2%}", f"forgiven: {forgiven}" if forgiven else "")
+    if "mr_wer" in figures:
+        rates.add_row("MR-WER", f"{figures['mr_wer']:.2%}")
     rates.add_row("CER", f"{figures['cer']:.2%}")
     if switched := int(figures["switched_words"]):
         inside = f"of {counted(switched, 'word')}; PIER {figures['pier']:.2%}"
@@ -52,8 +55,7 @@ def summary(result: Summary) -> RenderableType:
 
     size = f"{counted(int(figures['rows']), 'row')}, {counted(result.totals.words, 'word')}"
     size += f", {figures['skipped']:,} skipped" if figures["skipped"] else ""
-    kinds = ("hits", *gap, "absorbed", *(f"{error}s" for error in _ERRORS))
-    counts = ", ".join(f"{kind} {figures[kind]:,}" for kind in kinds if figures[kind])
+    counts = ", ".join(f"{kind.figure} {figures[kind.figure]:,}" for kind in LISTED if figures[kind.figure])
     breakdowns = (piece for column in result.groups for piece in (_breakdown(result, column), ""))
     return Group(rates, "", Text(f"{size}: {counts}"), "", *breakdowns, plain(str(result.signature), "dim"))
 
@@ -80,14 +82,14 @@ def alignment(row: Row, system: str = "") -> RenderableType:
             table.add_row("  hit", "", plain(_shortened(steps)), style="dim")
             continue
         for step in steps:
-            words = f"{step.reference or '∅'} → {step.prediction or '∅'}"
+            words = f"{step.written_reference or '∅'} → {step.written_prediction or '∅'}"
             style = "red" if step.kind in _ERRORS else "green"
             table.add_row(f"  {step.kind}", f"{step.cost:.2f}", plain(words), style=style)
     return Group("", plain(heading, "bold"), table)
 
 
 def _shortened(hits: Iterable[Step]) -> str:
-    words = [step.reference for step in hits]
+    words = [step.written_reference for step in hits]
     if len(words) > 3 * _CONTEXT_WORDS:
         words[_CONTEXT_WORDS:-_CONTEXT_WORDS] = ["…"]
     return " ".join(words)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -11,21 +12,29 @@ from typing import Any, NamedTuple, overload
 
 import numpy as np
 
-from polywer_metric.alignment.edits import KINDS, MATCHES, ROW
-from polywer_metric.alignment.tally import COLUMN
-from polywer_metric.faults import Fault
+from polywer_metric.alignment.edits import OTHER_REFERENCE, ROW
+from polywer_metric.configs.robust import KINDS
 from polywer_metric.matchers.costs import WHOLE
-from polywer_metric.segments import Texts
+from polywer_metric.messages import Fault, Message
+from polywer_metric.results.counts import COLUMN, LISTED
+from polywer_metric.segments import Segments
+from polywer_metric.text.places import Place, joined, places_of
+from polywer_metric.text.words import RowStep
 
 
 @dataclass(frozen=True)
 class Step:
-    """Normalised words of the reference, the predicted words aligned with them, and what that cost."""
+    """Words of the reference, the predicted words aligned with them, and what that cost.
+
+    `reference` and `prediction` are normalised. The two `written` fields have them as the texts do.
+    """
 
     kind: str
     reference: str
     prediction: str
     cost: float
+    written_reference: str = field(default="", compare=False, repr=False)
+    written_prediction: str = field(default="", compare=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -46,9 +55,11 @@ class Row:
 class Alignments(NamedTuple):
     """All that aligning some rows found."""
 
-    statistics: np.ndarray
+    counts: np.ndarray
     edits: np.ndarray
-    references: np.ndarray
+    path_tokens: np.ndarray  # which of `references` each row's alignment takes
+    path_starts: np.ndarray
+    references: np.ndarray  # every row's first, then every row's second, and so on
     reference_starts: np.ndarray
     predictions: np.ndarray
     prediction_starts: np.ndarray
@@ -59,19 +70,20 @@ class Alignments(NamedTuple):
 class ScoredRows:
     """Consecutive rows of the input, the invalid ones among them. A position counts within these."""
 
-    texts: Texts
+    segments: Segments
     alignments: Alignments
     faults: list[Fault]
-    notes: list[str]
+    notes: list[Message]
     commit: str | None  # of the embedding model, if it was needed
+    blank_tags: RowStep
 
-    def statistic(self, name: str) -> np.ndarray:
-        return self.alignments.statistics[:, COLUMN[name]].astype(np.int64)
+    def count(self, name: str) -> np.ndarray:
+        return self.alignments.counts[:, COLUMN[name]].astype(np.int64)
 
     @cached_property
     def scored(self) -> np.ndarray:
         """The positions of the valid rows."""
-        return np.flatnonzero(self.statistic("rows"))
+        return np.flatnonzero(self.count("rows"))
 
     @cached_property
     def words(self) -> list[str]:
@@ -79,10 +91,10 @@ class ScoredRows:
 
     @cached_property
     def _edit_starts(self) -> np.ndarray:
-        return np.searchsorted(self.alignments.edits[:, ROW], np.arange(len(self.texts) + 1))
+        return np.searchsorted(self.alignments.edits[:, ROW], np.arange(len(self.segments) + 1))
 
     def row(self, position: int) -> Row:
-        line, texts = self.alignments.statistics[position].tolist(), self.texts
+        line, texts = self.alignments.counts[position].tolist(), self.segments
         errors, words = line[COLUMN["errors"]], line[COLUMN["words"]]
         return Row(
             texts.first_row + position,
@@ -96,27 +108,45 @@ class ScoredRows:
             tuple(self._steps(position)),
         )
 
-    def _words_at(self, ids: np.ndarray, starts: np.ndarray, position: int) -> list[str]:
-        return [self.words[word] for word in ids[starts[position] : starts[position + 1]].tolist()]
+    def _words_at(self, ids: np.ndarray, starts: np.ndarray, text: int) -> list[str]:
+        return [self.words[word] for word in ids[starts[text] : starts[text + 1]].tolist()]
 
     def reference_words(self, position: int) -> list[str]:
         return self._words_at(self.alignments.references, self.alignments.reference_starts, position)
 
+    def _placed(self, words: list[str], text: str) -> list[tuple[str, Place]]:
+        return list(zip(words, places_of(words, self.blank_tags([text])[0]), strict=True))
+
+    def _path(self, position: int) -> list[tuple[str, Place]]:
+        """The reference words that the alignment takes, each with its place in its own text."""
+        found, by_token = self.alignments, dict[int, tuple[str, Place]]()
+        for version, column in enumerate([self.segments.references, *self.segments.more_references]):
+            text = version * len(self.segments) + position
+            words = self._words_at(found.references, found.reference_starts, text)
+            by_token.update(enumerate(self._placed(words, column[position]), found.reference_starts[text]))
+        tokens = found.path_tokens[found.path_starts[position] : found.path_starts[position + 1]]
+        return [by_token[token] for token in tokens.tolist()]
+
     def _steps(self, position: int) -> Iterator[Step]:
-        found, done = self.alignments, 0
-        said = self.reference_words(position)
-        heard = self._words_at(found.predictions, found.prediction_starts, position)
-        edits = found.edits[self._edit_starts[position] : self._edit_starts[position + 1]]
-        for _, start, end, first, last, cost, kind in edits.tolist():
-            yield from (Step("hit", word, word, 0.0) for word in said[done:start])
-            name = "absorbed" if start == end and kind < len(MATCHES) else KINDS[kind]
-            yield Step(name, " ".join(said[start:end]), " ".join(heard[first:last]), cost / WHOLE)
-            done = end
-        yield from (Step("hit", word, word, 0.0) for word in said[done:])
+        found, said = self.alignments, self._path(position)
+        words = self._words_at(found.predictions, found.prediction_starts, position)
+        heard = self._placed(words, self.segments.predictions[position])
+        edits = found.edits[self._edit_starts[position] : self._edit_starts[position + 1]].tolist()
+        i = j = 0
+        for _, start, end, first, last, cost, kind in [*edits, (0, len(said), 0, len(heard), 0, 0, None)]:
+            for (word, ours), (_, theirs) in zip(said[i:start], heard[j:first], strict=True):
+                yield Step("hit", word, word, 0.0, ours.written, theirs.written)
+            if kind is not None:
+                name = "absorbed" if start == end and kind > OTHER_REFERENCE else KINDS[kind].name
+                sides = said[start:end], heard[first:last]
+                spelt = (" ".join(word for word, _ in side) for side in sides)
+                written = (joined([place for _, place in side]) for side in sides)
+                yield Step(name, next(spelt), next(spelt), cost / WHOLE, *written)
+            i, j = end, last
 
     def figures(self) -> dict[str, list[Any]]:
         """Each row's results as columns, with None where a row was skipped."""
-        count = self.statistic
+        count = self.count
         words = np.maximum(count("words"), 1)
         columns = {
             "polywer": count("errors") / (WHOLE * words),
@@ -124,26 +154,28 @@ class ScoredRows:
             "cer": count("character_errors") / np.maximum(count("characters"), 1),
             "errors": count("errors") / WHOLE,
             "words": count("words"),
-            "hits": count("hit"),
-            **{match: count(match) for match in MATCHES},
-            **{f"{error}s": count(error) for error in ("substitution", "deletion", "insertion")},
-            "absorbed": count("absorbed"),
+            **{kind.figure: count(kind.name) for kind in LISTED},
         }
         lists = {name: column.tolist() for name, column in columns.items()}
         for fault in self.faults:
             for column in lists.values():
-                column[fault.row - self.texts.first_row] = None
+                column[fault.row - self.segments.first_row] = None
         return lists
+
+    def _more_references(self) -> list[str]:
+        lists = map(self.segments.more_references_of, range(len(self.segments)))
+        return [json.dumps(each, ensure_ascii=False) for each in lists]
 
     def table(self) -> dict[str, list[Any]]:
         """The rows as a results file shows them."""
-        texts, problems = self.texts, [""] * len(self.texts)
+        texts, problems = self.segments, [""] * len(self.segments)
         for fault in self.faults:
             problems[fault.row - texts.first_row] = f"The {fault.column} {fault.cause}."
         own: dict[str, list[Any]] = {
             "row": list(range(texts.first_row, texts.first_row + len(texts))),
             **({} if texts.ids is None else {"id": list(map(texts.id_of, range(len(texts))))}),
             "reference": texts.references,
+            **({"more_references": self._more_references()} if texts.more_references else {}),
             "transliteration": texts.transliterations,
             "translation": texts.translations,
             "prediction": texts.predictions,

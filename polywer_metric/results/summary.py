@@ -8,8 +8,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 
 from polywer_metric.configs.signature import Signature
-from polywer_metric.faults import Fault
-from polywer_metric.results.digest import Digest
+from polywer_metric.messages import Fault, Message
+from polywer_metric.results.highlights import Highlights
 from polywer_metric.results.rows import ScoredRows
 from polywer_metric.results.totals import Totals
 
@@ -20,19 +20,19 @@ Groups = Mapping[str, Mapping[str, Totals]]
 
 @dataclass(frozen=True, eq=False)
 class Summary:
-    """Holds either its rows, in `parts`, or only their digest, in `streamed`."""
+    """Holds either its rows, in `parts`, or only their highlights, in `streamed`."""
 
     signature: Signature
     totals: Totals = field(default_factory=Totals)
     groups: Groups = field(default_factory=dict)
     faults: Sequence[Fault] = ()
-    notes: Sequence[str] = ()
+    notes: Sequence[Message] = ()
     parts: tuple[ScoredRows, ...] = ()
-    streamed: Digest | None = None
+    streamed: Highlights | None = None
 
     @cached_property
-    def digest(self) -> Digest:
-        return self.streamed or reduce(Digest.including, self.parts, Digest())
+    def highlights(self) -> Highlights:
+        return self.streamed or reduce(Highlights.including, self.parts, Highlights())
 
     @property
     def length(self) -> int:
@@ -40,15 +40,13 @@ class Summary:
         return self.totals._sum("rows") + self.totals._skipped
 
     def including(self, part: ScoredRows) -> Summary:
-        statistics = part.alignments.statistics
+        counts = part.alignments.counts
         groups = {
-            column: {
-                label: Totals._of(statistics[positions]) for label, positions in _positions(labels).items()
-            }
-            for column, labels in part.texts.labels.items()
+            column: {label: Totals._of(counts[positions]) for label, positions in _positions(labels).items()}
+            for column, labels in part.segments.labels.items()
         }
         signature = replace(self.signature, commit=part.commit)
-        later = Summary(signature, Totals._of(statistics), groups, part.faults, part.notes)
+        later = Summary(signature, Totals._of(counts), groups, part.faults, part.notes)
         if self.streamed:
             return self._merged(later, (), self.streamed.including(part))
         return self._merged(later, (*self.parts, part), None)
@@ -61,15 +59,14 @@ class Summary:
             )
         later = other._starting_at(self.length)
         if self.streamed or later.streamed:
-            return self._merged(later, (), self.digest + later.digest)
+            return self._merged(later, (), self.highlights + later.highlights)
         return self._merged(later, self.parts + later.parts, None)
 
-    def noting(self, notes: Iterable[str]) -> Summary:
-        """Notes that begin alike tell of the same thing, and the first is enough."""
-        by_opening: dict[str, str] = {}
+    def noting(self, notes: Iterable[Message]) -> Summary:
+        by_subject: dict[str, Message] = {}
         for note in (*self.notes, *notes):
-            by_opening.setdefault(note.split(", first ")[0], note)
-        return replace(self, notes=tuple(by_opening.values()))
+            by_subject.setdefault(note.subject, note)
+        return replace(self, notes=tuple(by_subject.values()))
 
     def kept_parts(self) -> tuple[ScoredRows, ...]:
         if self.streamed:
@@ -79,7 +76,7 @@ class Summary:
             )
         return self.parts
 
-    def _merged(self, later: Summary, parts: tuple[ScoredRows, ...], streamed: Digest | None) -> Summary:
+    def _merged(self, later: Summary, parts: tuple[ScoredRows, ...], streamed: Highlights | None) -> Summary:
         groups = {column: dict(totals) for column, totals in self.groups.items()}
         for column, by_label in later.groups.items():
             merged = groups.setdefault(column, {})
@@ -97,7 +94,7 @@ class Summary:
         parts = tuple(
             replace(
                 part,
-                texts=replace(part.texts, first_row=first + part.texts.first_row),
+                segments=replace(part.segments, first_row=first + part.segments.first_row),
                 faults=moved(part.faults),
             )
             for part in self.parts

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from polywer_metric.alignment.edits import MATCHES
-from polywer_metric.alignment.tally import COLUMN, STATISTICS
 from polywer_metric.matchers.costs import WHOLE
+from polywer_metric.results.counts import COLUMN, COUNTS, LISTED, MATCHES
 
 
 def rate(errors: float, total: float) -> float:
@@ -20,13 +19,13 @@ def rate(errors: float, total: float) -> float:
 class Totals:
     """The score of some rows, such as one speaker's."""
 
-    _sums: tuple[int, ...] = (0,) * len(STATISTICS)
+    _sums: tuple[int, ...] = (0,) * len(COUNTS)
     _skipped: int = 0
 
     @classmethod
-    def _of(cls, statistics: np.ndarray) -> Totals:
-        sums = statistics.sum(axis=0, dtype=np.int64).tolist()
-        return cls(tuple(sums), len(statistics) - sums[COLUMN["rows"]])
+    def _of(cls, counts: np.ndarray) -> Totals:
+        sums = counts.sum(axis=0, dtype=np.int64).tolist()
+        return cls(tuple(sums), len(counts) - sums[COLUMN["rows"]])
 
     def __add__(self, other: Totals) -> Totals:
         return Totals(
@@ -69,6 +68,7 @@ class Totals:
             "polywer": self.polywer,
             "wer": self.wer,
             "cer": self.cer,
+            **({"mr_wer": rate(count("mr_errors"), count("mr_words"))} if count("more_references") else {}),
             "switched_polywer": rate(count("switched_errors"), WHOLE * inside),
             "unswitched_polywer": rate(count("errors") - count("switched_errors"), WHOLE * outside),
             "pier": rate(count("switched_word_errors"), inside),
@@ -77,12 +77,7 @@ class Totals:
             "switched_words": inside,
             "rows": count("rows"),
             "skipped": self._skipped,
-            "hits": count("hit"),
-            **{match: count(match) for match in MATCHES},
-            "substitutions": count("substitution"),
-            "deletions": count("deletion"),
-            "insertions": count("insertion"),
-            "absorbed": count("absorbed"),
+            **{kind.figure: count(kind.name) for kind in LISTED},
         }
 
     def __repr__(self) -> str:

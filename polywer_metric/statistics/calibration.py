@@ -13,8 +13,8 @@ from polywer_metric.engine import Engine
 from polywer_metric.matchers.chance import accepted_shares
 from polywer_metric.matchers.costs import WHOLE, lowest_cosine
 from polywer_metric.options import Options
-from polywer_metric.segments import as_list, gather
-from polywer_metric.text.words import Flaw, split_words
+from polywer_metric.segments import Segments, as_list
+from polywer_metric.text.flaws import Flaw
 
 SAMPLED_WORDS = 2_000
 FEWEST_WORDS = 20
@@ -40,9 +40,9 @@ def calibrate(texts: Any, false_accept_rate: float = 0.001, *, seed: int = 0, **
         raise ValueError(f"false_accept_rate is {false_accept_rate!r}: give a fraction, such as 0.001.")
     engine = Engine(Options.parse(options))
     texts = [text for text in as_list("texts", texts) if text is not None]
-    checked = gather([""] * len(texts), texts)
+    checked = Segments.of([""] * len(texts), texts)
     engine.accept(checked.faults)
-    vocabulary, (column,) = split_words([checked.references], engine.options)
+    vocabulary, (column,) = engine.tokenizer.split([checked.references])
     if np.count_nonzero(column.flaws & int(Flaw.LOST_WORD)) > STRAY_SHARE * len(texts):
         raise ValueError(
             "The published normaliser erases these texts' words, as it does all but basic Latin and Arabic. "

@@ -11,7 +11,7 @@ import numpy as np
 from polywer_metric.matchers.costs import WHOLE
 from polywer_metric.report import Report
 from polywer_metric.results.rows import Row, ScoredRows
-from polywer_metric.segments import Texts
+from polywer_metric.segments import Segments
 from polywer_metric.statistics import bootstrap
 from polywer_metric.statistics.bootstrap import Interval
 from polywer_metric.statistics.intervals import grouped_by, several_groups
@@ -45,12 +45,12 @@ class _System:
     def __init__(self, report: Report) -> None:
         self.parts: tuple[ScoredRows, ...] = report._summary.kept_parts()
         self.rows = report.rows
-        self.errors = np.concatenate([part.statistic("errors")[part.scored] for part in self.parts])
-        self.words = np.concatenate([part.statistic("words")[part.scored] for part in self.parts])
+        self.errors = np.concatenate([part.count("errors")[part.scored] for part in self.parts])
+        self.words = np.concatenate([part.count("words")[part.scored] for part in self.parts])
         self.places = [(part, position) for part in self.parts for position in part.scored.tolist()]
-        self.ids = [part.texts.id_of(position) for part, position in self.places]
+        self.ids = [part.segments.id_of(position) for part, position in self.places]
         self.has_ids = all(self.ids) and len(set(self.ids)) == len(self.ids)
-        self.indices = [part.texts.first_row + position for part, position in self.places]
+        self.indices = [part.segments.first_row + position for part, position in self.places]
 
 
 def compare(
@@ -109,13 +109,18 @@ def _pair(a: _System, b: _System, by_id: bool) -> tuple[list[int], list[int]]:
         raise ValueError("The systems have no scored row in common: check that their ids are the same.")
     for ours, theirs in pairs:
         (part, position), (other, other_position) = a.places[ours], b.places[theirs]
-        written_alike = part.texts.references[position] == other.texts.references[other_position]
+        written_alike = part.segments.references[position] == other.segments.references[other_position]
         if not written_alike and part.reference_words(position) != other.reference_words(other_position):
             raise ValueError(
                 f"Row {a.indices[ours]} has a different reference in each system. Score both against the "
                 "same references, in the same order or with an id column."
             )
-        if _annotations(part.texts, position) != _annotations(other.texts, other_position):
+        if part.segments.more_references_of(position) != other.segments.more_references_of(other_position):
+            raise ValueError(
+                f"Row {a.indices[ours]} has other more_references in each system, which would favour one of "
+                "them. Give both the same."
+            )
+        if _annotations(part.segments, position) != _annotations(other.segments, other_position):
             raise ValueError(
                 f"Row {a.indices[ours]} has a different transliteration or translation in each system, which "
                 "would favour one of them. Give both the same annotation columns, or neither."
@@ -123,16 +128,16 @@ def _pair(a: _System, b: _System, by_id: bool) -> tuple[list[int], list[int]]:
     return [ours for ours, _ in pairs], [theirs for _, theirs in pairs]
 
 
-def _annotations(texts: Texts, position: int) -> list[list[str]]:
+def _annotations(segments: Segments, position: int) -> list[list[str]]:
     """An annotation that only repeats its reference is as good as none."""
-    cells = texts.transliterations[position], texts.translations[position]
-    return [[] if cell == texts.references[position] else cell.split() for cell in cells]
+    cells = segments.transliterations[position], segments.translations[position]
+    return [[] if cell == segments.references[position] else cell.split() for cell in cells]
 
 
 def _by_group(
     places: list[tuple[ScoredRows, int]], by: str, changes: np.ndarray, words: np.ndarray
 ) -> bootstrap.Outcomes:
-    labels = {part: grouped_by(part.texts.labels, by) for part in {part for part, _ in places}}
+    labels = {part: grouped_by(part.segments.labels, by) for part in {part for part, _ in places}}
     sums: dict[str, list[int]] = defaultdict(lambda: [0, 0])
     for (part, position), change, count in zip(places, changes.tolist(), words.tolist(), strict=True):
         group = sums[labels[part][position]]

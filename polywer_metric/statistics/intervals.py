@@ -16,7 +16,7 @@ def interval_of(
     summary: Summary, confidence: float = 0.95, by: str | None = None, resamples: int = 1_000, seed: int = 0
 ) -> bootstrap.Interval:
     if by is None:
-        return bootstrap.interval(summary.digest.outcomes, confidence, resamples, seed)
+        return bootstrap.interval(summary.highlights.outcomes, confidence, resamples, seed)
     scored = (totals for totals in grouped_by(summary.groups, by).values() if totals._sum("rows"))
     outcomes = Counter((totals._sum("errors"), totals.words) for totals in scored)
     return bootstrap.interval(several_groups(outcomes, by), confidence, resamples, seed)

@@ -7,7 +7,8 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 import regex
 
@@ -27,6 +28,8 @@ UNSPACED_LETTER = regex.compile(_UNSPACED_LETTER, regex.V1)
 PART_OF_A_WORD = regex.compile(rf"[{_SPACED_LETTER}\p{{M}}]", regex.V1)
 
 _INVISIBLE = regex.compile(r"[\p{Cf}\p{Default_Ignorable_Code_Point}]+")
+# Normalising sorts a run of marks in quadratic time. Unicode's stream-safe format has the same limit.
+_EXCESS_MARKS = regex.compile(r"(\p{M}{30})\p{M}+")
 # Arabic short vowels, tatweel and Quranic signs, and the dot that folding leaves on a Turkish İ.
 _SILENT = re.compile("[\u0610-\u061a\u064b-\u065f\u0670\u0640\u06d6-\u06ed]+|(?<=i)\u0307")
 _OTHER_DIGIT = re.compile(r"[^\D0-9]")
@@ -38,7 +41,9 @@ _WITHIN_WORD = r"(?:\]?'|(?<=[0-9])\.(?=[0-9])|'?[\[\]]+)"
 _TOKEN = regex.compile(
     rf"{_UNSPACED_LETTER}\p{{M}}*|\[?{_LETTERS}(?:{_WITHIN_WORD}{_LETTERS})*\]?|[\[\]\n]", regex.V1
 )
-_CLITIC_BEFORE = re.compile(r"([^\s\[\]]+)\[")
+_CHARACTER = regex.compile(rf"{_UNSPACED_LETTER}\p{{M}}*", regex.V1)
+# Looking behind keeps a long word from being searched again from each of its letters.
+_CLITIC_BEFORE = re.compile(r"(?<![^\s\[\]])([^\s\[\]]++)\[")
 _CLITIC_AFTER = re.compile(r"\]([^\s\[\]]+)")
 
 
@@ -50,10 +55,15 @@ def published(block: str) -> str:
 def unicode(block: str) -> str:
     """Keep every letter of every script, split at punctuation, and split unspaced scripts into characters."""
     block = _GROUPED_NUMBER.sub(lambda number: re.sub(r"\D", "", number[0]), _INVISIBLE.sub("", block))
-    block = unicodedata.normalize("NFKC", block)
+    block = unicodedata.normalize("NFKC", _EXCESS_MARKS.sub(r"\1", block))
     block = _SILENT.sub("", unicodedata.normalize("NFKC", block.casefold()))
     block = _OTHER_DIGIT.sub(lambda digit: str(int(digit[0])), _replace(block, _UNICODE_FOLDS))
     return " ".join(_TOKEN.findall(block))
+
+
+def split_characters(block: str) -> str:
+    """Make a word of each character of an unspaced script, as `unicode` does by itself."""
+    return _CHARACTER.sub(r" \g<0> ", block)
 
 
 def glue_clitics(block: str) -> str:
@@ -78,6 +88,21 @@ def published_losses(block: str) -> Iterator[tuple[int, bool]]:
 def fold_arabic(block: str) -> str:
     """The last step of both normalisers: one form of alef, of ta marbuta and of a final ya."""
     return _FINAL_YA.sub("ى", _replace(block, _ARABIC_FOLDS))
+
+
+class Normalizer(NamedTuple):
+    spell: Callable[[str], str] = str
+    fold: Callable[[str], str] = str  # comes last, as a letter's form depends on where its word ends
+    losses: Callable[[str], Iterator[tuple[int, bool]]] | None = None
+    splits_characters: bool = False
+
+
+# A user's callable sees whole rows, and needs nothing here.
+BY_NAME = {
+    "published": Normalizer(published, fold_arabic, published_losses),
+    "unicode": Normalizer(unicode, fold_arabic, splits_characters=True),
+    "none": Normalizer(),
+}
 
 
 def _replace(block: str, replacements: dict[str, str]) -> str:

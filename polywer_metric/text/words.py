@@ -2,29 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from enum import IntFlag
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from polywer_metric.kernels import in_shares, kernel, lean_kernel, view
-from polywer_metric.options import Options
-from polywer_metric.text import markup, normalizers
+from polywer_metric.text import alternatives
+from polywer_metric.text.flaws import Flaw
+from polywer_metric.text.normalizers import separate_brackets
 from polywer_metric.text.tokens import Tokens, lengths_of, split_lines, split_texts
 from polywer_metric.text.vocabulary import Vocabulary
 
 _OPEN, _CLOSE = 0, 1  # the brackets are the first two entries of every vocabulary
 _WORTH_A_THREAD = 500_000  # characters of a column
-
-
-class Flaw(IntFlag):
-    UNCLOSED = 1
-    UNOPENED = 2
-    NESTED = 4
-    LOST_LETTER = 8
-    LOST_WORD = 16
 
 
 _UNCLOSED, _UNOPENED, _NESTED = int(Flaw.UNCLOSED), int(Flaw.UNOPENED), int(Flaw.NESTED)
@@ -44,6 +37,19 @@ class Words(NamedTuple):
         return np.diff(self.starts)
 
 
+def stacked(columns: Sequence[Words]) -> Words:
+    """The rows of each column in turn, as one column."""
+    if len(columns) == 1:
+        return columns[0]
+    ids, starts, spans, span_starts, flaws = zip(*columns, strict=True)
+
+    def offsets(of: Sequence[np.ndarray]) -> np.ndarray:
+        return np.cumsum(np.concatenate([[0], *map(np.diff, of)]))
+
+    join = np.concatenate
+    return Words(join(ids), offsets(starts), join(spans), offsets(span_starts), join(flaws))
+
+
 @view
 def words_of(column: Words, row: int) -> np.ndarray:
     return column.ids[column.starts[row] : column.starts[row + 1]]
@@ -54,59 +60,75 @@ def spans_of(column: Words, row: int) -> np.ndarray:
     return column.spans[column.span_starts[row] : column.span_starts[row + 1]]
 
 
-def split_words(columns: Sequence[list[str]], options: Options) -> tuple[Vocabulary, list[Words]]:
-    """Normalise and split columns of equal length, which then share one vocabulary."""
-    rows = len(columns[0])
-    weights = lengths_of(columns[0])
-    columns = [_prepare_rows(column, options) if any(column) else [] for column in columns]
-    used = [index for index, column in enumerate(columns) if column]
-
-    def split_share(share: slice) -> Tokens:
-        return split_texts(list(chain.from_iterable(column[share] for column in columns)))
-
-    shares = in_shares(split_share, weights, worthwhile=_WORTH_A_THREAD)
-    distinct = split_lines("".join(share.block for share in shares))
-    normalized, flaws = _normalize(distinct.block, options)
-    vocabulary = Vocabulary(normalized, characters_split=options.normalizer == "unicode")
-    # Line 0 of the normalised block holds the brackets.
-    lines = np.split(distinct.ids + 1, np.cumsum([share.distinct for share in shares])[:-1])
-    split = [_blank(rows)] * len(columns)
-
-    def expand(some: slice) -> None:
-        for index in used[some]:
-            split[index] = _column(shares, lines, used.index(index), len(used), normalized, flaws)
-
-    in_shares(expand, np.full(len(used), weights.sum()), worthwhile=_WORTH_A_THREAD)
-    return vocabulary, split
+RowStep = Callable[[list[str]], list[str]]
 
 
-def _prepare_rows(texts: list[str], options: Options) -> list[str]:
-    if options.robust:
-        texts = markup.to_brackets(texts, options.noise_tags)
-    if callable(options.normalizer):
-        texts = [markup.apply_between_brackets(options.normalizer, text) for text in texts]
-    return texts
+@dataclass(frozen=True)
+class Tokenizer:
+    """A config's text steps, in order. Those for tokens see each distinct token once, a line each."""
 
+    blank_tags: RowStep  # keeps the length of each text
+    row_steps: Sequence[RowStep]
+    token_steps: Sequence[Callable[[str], str]]
+    losses: Callable[[str], Iterator[tuple[int, bool]]] | None
+    splits_characters: bool
+    reads_alternatives: bool = False
 
-def _normalize(block: str, options: Options) -> tuple[Tokens, np.ndarray]:
-    """The words of each raw token, and what it lost."""
-    flaws = np.zeros(block.count("\n") + 1, np.uint8)
-    if options.normalizer == "published":
-        for line, grave in normalizers.published_losses(block):
+    def split(self, columns: Sequence[list[str]], references: int = 0) -> tuple[Vocabulary, list[Words]]:
+        """Columns of equal length, which then share one vocabulary. So many of the first are references."""
+        rows, weights = len(columns[0]), lengths_of(columns[0])
+        flaws = np.zeros((len(columns), rows), np.uint16)
+        columns = [
+            self._prepare(column, index < references, flaws[index]) if any(column) else []
+            for index, column in enumerate(columns)
+        ]
+        used = [index for index, column in enumerate(columns) if column]
+
+        def split_share(share: slice) -> Tokens:
+            return split_texts(list(chain.from_iterable(column[share] for column in columns)))
+
+        shares = in_shares(split_share, weights, worthwhile=_WORTH_A_THREAD)
+        marks = "".join(f"{mark}\n" for mark in alternatives.MARKS) if self.reads_alternatives else ""
+        distinct = split_lines("".join([marks, *(share.block for share in shares)]))
+        normalized, losses = self._normalize(distinct.block, marks)
+        vocabulary = Vocabulary(normalized, characters_split=self.splits_characters)
+        # Line 0 of the normalised block holds the brackets and the marks.
+        ends = np.cumsum([marks.count("\n"), *(share.distinct for share in shares)])
+        lines = np.split(distinct.ids + 1, ends)[1:-1]
+        split = [_blank(rows)] * len(columns)
+
+        def expand(some: slice) -> None:
+            for index in used[some]:
+                split[index] = _column(shares, lines, used.index(index), len(used), normalized, losses)
+                split[index].flaws[:] |= flaws[index]
+
+        in_shares(expand, np.full(len(used), weights.sum()), worthwhile=_WORTH_A_THREAD)
+        return vocabulary, split
+
+    def _prepare(self, texts: list[str], is_reference: bool, flaws: np.ndarray) -> list[str]:
+        blanked = self.blank_tags(texts)
+        if self.reads_alternatives:
+            blanked = list(map(alternatives.without_marks, blanked))
+            for row in range(len(texts) if is_reference else 0):
+                blanked[row], flaws[row] = alternatives.mark(blanked[row], texts[row])
+        for step in self.row_steps:
+            blanked = step(blanked)
+        return blanked
+
+    def _normalize(self, block: str, marks: str) -> tuple[Tokens, np.ndarray]:
+        """The words of each raw token, and what it lost. The block opens with `marks`, which must stay."""
+        flaws = np.zeros(block.count("\n") + 1, np.uint16)
+        for line, grave in self.losses(block) if self.losses else ():
             flaws[line + 1] = Flaw.LOST_WORD if grave else Flaw.LOST_LETTER
-        block = normalizers.published(block)
-    elif options.normalizer == "unicode":
-        block = normalizers.unicode(block)
-    if options.robust:
-        block = normalizers.glue_clitics(block)
-    if options.normalizer in ("published", "unicode"):
-        block = normalizers.fold_arabic(block)
-    return split_lines(normalizers.separate_brackets("[]\n" + block)), flaws
+        block = block.removeprefix(marks)
+        for step in self.token_steps:
+            block = step(block)
+        return split_lines(separate_brackets(f"[]{' '.join(alternatives.MARKS)}\n{marks}{block}")), flaws
 
 
 def _blank(rows: int) -> Words:
     starts = np.zeros(rows + 1, np.int64)
-    return Words(np.empty(0, np.int32), starts, np.empty((0, 2), np.int32), starts, np.zeros(rows, np.uint8))
+    return Words(np.empty(0, np.int32), starts, np.empty((0, 2), np.int32), starts, np.zeros(rows, np.uint16))
 
 
 def _column(

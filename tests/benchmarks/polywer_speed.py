@@ -5,8 +5,9 @@ import jiwer
 import werx
 
 import polywer_metric
+from polywer_metric.engine import Engine
 from polywer_metric.options import Options
-from polywer_metric.text.words import split_words, words_of
+from polywer_metric.text.words import words_of
 from tests.benchmarks.polywer_rows import COLUMNS, as_columns, distinct_rows
 from tests.benchmarks.processes import fastest
 
@@ -14,7 +15,7 @@ ROWS = 100_000
 
 
 def normalised(columns, config):
-    vocabulary, split = split_words(columns, Options(config=config))
+    vocabulary, split = Engine(Options(config=config)).tokenizer.split(columns)
     words = vocabulary.words
     return [
         [" ".join(words[word] for word in words_of.py_func(column, row).tolist()) for row in range(ROWS)]

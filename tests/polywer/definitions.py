@@ -173,3 +173,32 @@ def robust_errors(heard, units, options, cosine):
         return min(ways)
 
     return best(len(said), len(heard))
+
+
+def _plain_steps(said, heard):
+    """Last first. Of equally good steps a pair is taken, then a deletion."""
+
+    @cache
+    def distance(i, j):
+        return Levenshtein.distance(said[:i], heard[:j])
+
+    i, j = len(said), len(heard)
+    while i or j:
+        if i and j and distance(i, j) == distance(i - 1, j - 1) + (said[i - 1] != heard[j - 1]):
+            i, j = i - 1, j - 1
+            yield "C" if said[i] == heard[j] else "S", j
+        elif i and distance(i, j) == distance(i - 1, j) + 1:
+            i -= 1
+            yield "D", j
+        else:
+            j -= 1
+            yield "I", j
+
+
+def multi_reference_counts(heard, references):
+    """S + D + I, and S + D + C."""
+    steps = [list(_plain_steps(said, heard)) for said in references]
+    verdicts = [next(v for v in "CSI" if any((v, j) in each for each in steps)) for j in range(len(heard))]
+    numbered = (set(enumerate(j for kind, j in each[::-1] if kind == "D")) for each in steps)
+    deletions = len(set.intersection(*numbered))
+    return deletions + len(heard) - verdicts.count("C"), deletions + len(heard) - verdicts.count("I")

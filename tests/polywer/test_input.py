@@ -7,7 +7,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from polywer_metric import check, score
-from polywer_metric.segments import MAX_CHARACTERS, MAX_WORDS
+from polywer_metric.configs.published import MAX_WORDS
 
 
 @pytest.mark.parametrize(
@@ -35,7 +35,7 @@ from polywer_metric.segments import MAX_CHARACTERS, MAX_WORDS
         (("a", "عندي ۳"), "reference has words in letters"),
         (("a", "[ok]", "[ओके]"), "transliteration has words in letters"),
         (("a " * (MAX_WORDS + 1), "a"), "prediction has 20,001 words, over the limit.*Split"),
-        (("a", "a" * (MAX_CHARACTERS + 1)), "reference has 200,001 characters, over the limit"),
+        (("a", "a" * (10 * MAX_WORDS + 1)), "reference has 200,001 characters, over the limit"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

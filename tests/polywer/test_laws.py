@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from polywer_metric import kernels, score
-from polywer_metric.alignment.edits import MATCHES
+from polywer_metric.results.counts import MATCHES
 from tests.polywer import rows
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")

@@ -6,8 +6,7 @@ import pytest
 from datasets import Dataset
 
 from polywer_metric import draw_alignment, read_table, score, score_dataset
-from polywer_metric.alignment import edits
-from polywer_metric.rendering.kinds import KINDS
+from polywer_metric.rendering.page import KINDS
 from tests import browser
 from tests.browser import PHONE, scrolls_sideways
 
@@ -52,8 +51,9 @@ def test_every_kind_of_step_is_drawn_and_explained():
         [None, "رحت [مقهى]", None, None, None],
     )
     robust = score(
-        ["मेरा कंप्यूटर", "anymore", "ok", "colour"],
-        ["मेरा computer", "any more", "okay", "color"],
+        ["मेरा कंप्यूटर", "anymore", "OK,", "colour", "hi"],
+        ["मेरा computer", "any more", "Okay!", "color", "hello"],
+        more_references=[[], [], [], [], ["hi"]],
         config="robust",
         lexicon={"okay": "ok"},
         spelling_threshold=0.25,
@@ -65,10 +65,10 @@ def test_every_kind_of_step_is_drawn_and_explained():
             alone = text_of(draw_alignment(row))
             for step in (step for step in row.alignment if step.kind != "hit"):
                 kind, cost = KINDS[step.kind], f"{step.cost:.2f}".removesuffix(".00")
-                box = f"{step.reference or '∅'} {step.prediction or '∅'} {kind.label} {cost}"
+                box = f"{step.written_reference or '∅'} {step.written_prediction or '∅'} {kind.label} {cost}"
                 assert all(part in text for part in (box, text_of(kind.meaning)) for text in (whole, alone))
                 drawn.add(step.kind)
-    assert drawn == set(edits.KINDS) == set(KINDS)
+    assert drawn == set(KINDS)
 
 
 def test_a_large_report_shows_its_worst_rows_and_says_so():

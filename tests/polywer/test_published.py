@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import polywer_metric
 from polywer_metric import score
-from polywer_metric.alignment import aligner
+from polywer_metric.alignment import refinement
 from tests.polywer import rows
 from tests.polywer.conftest import MINILM
 from tests.polywer.definitions import published_steps, published_words
@@ -70,12 +70,12 @@ def test_the_kernel_equals_the_definition(drawn, cer_threshold):
         assert steps_of(row) == published_steps(*rows.as_texts(*texts), cer_threshold, None, lambda *_: 0)
 
 
-@pytest.mark.parametrize("rounds", [1, aligner._ROUNDS])
+@pytest.mark.parametrize("rounds", [1, refinement._ROUNDS])
 @settings(max_examples=150)
 @given(drawn=st.lists(rows.rows(), min_size=1, max_size=3), threshold=st.sampled_from([0, 0.7, 0.85, 0.9, 1]))
 def test_embedding_fewer_words_never_changes_a_result(tiny_bert, cosine, rounds, drawn, threshold):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(aligner, "_ROUNDS", rounds)
+        patch.setattr(refinement, "_ROUNDS", rounds)
         report = score(*rows.as_columns(drawn), model=tiny_bert, cosine_threshold=threshold)
     for row, texts in zip(report.rows, drawn, strict=True):
         # Where the model lowers nothing, the alignment without it is the one reported.

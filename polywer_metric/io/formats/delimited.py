@@ -11,6 +11,7 @@ from polywer_metric.io.formats.grid import Grid, Header, Row, count_filled, find
 from polywer_metric.io.limits import HEADER_ROWS, MAX_COLUMNS, MAX_LINE
 from polywer_metric.io.table import Table
 from polywer_metric.io.text import File, read_lines
+from polywer_metric.messages import Message
 
 # A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
 FORMULA = re.compile(r"'*[=+\-@\t\r]")
@@ -82,7 +83,7 @@ def _find_layout(file: File, named: Sequence[str]) -> _Layout:
     return max(map(divide, separators), key=merit)
 
 
-def _is_quoted(file: File, layout: _Layout, notes: list[str]) -> bool:
+def _is_quoted(file: File, layout: _Layout, notes: list[Message]) -> bool:
     """Excel and pandas quote a TSV's cells; Common Voice and scripts do not. The whole file decides."""
     if '"' in next(islice(read_lines(file), layout.header.line - 1, None)):
         return True
@@ -105,10 +106,12 @@ def _is_quoted(file: File, layout: _Layout, notes: list[str]) -> bool:
             pass
     except _LayoutError:
         if doubled:
-            notes.append(f"{file.name}, line {doubled}: quotes are kept as text, as not all are CSV quoting.")
+            template = "{file}, line {line}: quotes are kept as text, as not all are CSV quoting."
+            notes.append(Message("quotes-kept", template, file=file.name, line=doubled))
         return False
     if single and not doubled:
-        notes.append(f"{file.name}, line {single}: quotes around a whole cell are read as CSV quoting.")
+        template = "{file}, line {line}: quotes around a whole cell are read as CSV quoting."
+        notes.append(Message("quotes-read", template, file=file.name, line=single))
     return True
 
 

@@ -22,6 +22,7 @@ from polywer_metric.io.limits import (
 )
 from polywer_metric.io.table import Table, as_cell
 from polywer_metric.io.text import File, reading
+from polywer_metric.messages import Message
 from polywer_metric.segments import ROLES
 
 _ESCAPE = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_", re.I)  # how a workbook spells what XML forbids
@@ -72,7 +73,8 @@ def open_excel(file: File, sheet: str | None, named: Sequence[str]) -> Table:
                 "was typed. Format the column as Text, and enter the text again."
             )
         if not from_the_top:
-            table.note(f"{name}: in column {column!r}, Excel has turned some text into {cell.into}.")
+            template = "{file}: in column {column!r}, Excel has turned some text into {into}."
+            table.note(Message("converted-cells", template, file=name, column=column, into=cell.into))
 
     table = Grid(name, "row", tops[title], named, body).table
     return table

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from polywer_metric.io.columns import fold, is_scored, role_of
 from polywer_metric.io.limits import check_width
 from polywer_metric.io.table import Batch, Table, in_batches
+from polywer_metric.messages import Message
 
 Row = tuple[int, list[str]]  # a line or sheet row, from 1, and its cells
 
@@ -71,7 +72,10 @@ class Grid:
         self.table = Table(name, list(self.places), self._read)
         full = max(2, count_filled(header.cells))
         if above := [line for line, cells in top if line < header.line and count_filled(cells) >= full]:
-            self.table.note(f"{self.where} {above[0]}: left out, as the header is at {unit} {header.line}.")
+            places = {"place": f"{self.where} {above[0]}", "header": f"{unit} {header.line}"}
+            self.table.note(
+                Message("above-header", "{place}: left out, as the header is at {header}.", **places)
+            )
 
     def _name_columns(self, named: Sequence[str]) -> dict[str, int]:
         check_width(f"{self.where} {self.header.line}", count_filled(self.header.cells))
@@ -128,7 +132,8 @@ class Grid:
                 held.clear()
             yield line, row
         for line, _ in held:
-            self.table.note(f"{self.where} {line}: left out, as it looks like a row of totals.")
+            template = "{place}: left out, as it looks like a row of totals."
+            self.table.note(Message("totals-row", template, place=f"{self.where} {line}"))
 
     def _is_total(self, row: list[str]) -> bool:
         first = next((place for place, cell in enumerate(row) if cell), 0)

@@ -1,14 +1,16 @@
 """References in one file and hypotheses in another: a line each, Kaldi text, or sclite trn."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice, zip_longest
 from os import PathLike
 
-from polywer_metric.io.columns import listing
+from polywer_metric.io.columns import MORE_REFERENCES, listing
 from polywer_metric.io.table import Batch, Table, in_batches
 from polywer_metric.io.text import File, local_file, read_lines
+from polywer_metric.messages import Message
 
+SCLITE_SYNTAX = "sclite-syntax"  # the code of a note that is void once the syntax is read
 FORMATS = ("lines", "kaldi", "trn")
 _COLUMNS = ["id", "reference", "prediction"]
 _NAME_IT = "Say which with --format lines, --format kaldi or --format trn."
@@ -16,12 +18,13 @@ _TRN_ID = re.compile(r"\s*([^()\s]+)(?:\s+-?\d+)?\s*\)")  # Sphinx puts a score 
 _ID_LIKE = re.compile(r"[\d_]")
 _NUMBER = re.compile(r"[\d.,:%]+")
 
+Source = str | PathLike[str]
 Pair = tuple[int, str, str, str]  # the reference's line, the id, the reference, the prediction
 
 
 def open_paired(
-    ref: str | PathLike[str],
-    hyp: str | PathLike[str],
+    ref: Source | Sequence[Source],
+    hyp: Source,
     *,
     format: str | None = None,
     on_unmatched: str = "raise",
@@ -29,14 +32,16 @@ def open_paired(
     """A table of id, reference and prediction, in the order of the references.
 
     A hypothesis with no reference is left out with a note. A reference with no hypothesis is an error unless
-    `on_unmatched` is "skip", as leaving out what a system failed on would flatter it.
+    `on_unmatched` is "skip", as leaving out what a system failed on would flatter it. Files in `ref` after
+    the first give a column of `more_references`.
     """
     if format not in (None, *FORMATS):
         raise ValueError(f"There is no format {format!r}. {_NAME_IT}")
     if on_unmatched not in ("raise", "skip"):
         raise ValueError(f"on_unmatched must be 'raise' or 'skip', not {on_unmatched!r}.")
-    references, hypotheses = local_file(ref), local_file(hyp)
-    notes: list[str] = []
+    references, *others = map(local_file, [ref] if isinstance(ref, str | PathLike) else ref)
+    hypotheses = local_file(hyp)
+    notes: list[Message] = []
     format = format or _find_format(references, hypotheses, notes)
     if format == "lines":
         pairs, count = _pair_by_line(references, hypotheses, notes)
@@ -47,12 +52,37 @@ def open_paired(
             f"{references.name} and {hypotheses.name} are empty. Give a line for each utterance."
         )
 
+    more = [_further(references, other, format, pairs, notes) for other in others]
+
     def read(columns: list[str], size: int) -> Iterator[Batch]:
         rows = ((pair[0], len(pair[2]) + len(pair[3]), pair[1:]) for pair in pairs())
         for cells, lines in in_batches(rows, _COLUMNS, size):
+            cells[MORE_REFERENCES] = [[each.get(_key(id, format), "") for each in more] for id in cells["id"]]
             yield Batch({column: cells[column] for column in columns}, lines)
 
-    return Table(references.name, list(_COLUMNS), read, count, notes)
+    columns = [*_COLUMNS, MORE_REFERENCES] if more else list(_COLUMNS)
+    return Table(references.name, columns, read, count, notes, alternatives=format == "trn")
+
+
+def _further(
+    first: File, other: File, format: str, pairs: Callable[[], Iterator[Pair]], notes: list[Message]
+) -> dict[str, str]:
+    """Another file of references, by id. It may lack some, as a second transcriber may do only a part."""
+    if format == "lines":
+        _pair_by_line(first, other, [])  # refuses one of another length
+        return {str(line): text for line, text in enumerate(_lines(other), 1)}
+    texts = {key: text for key, (_, _, text) in _by_key(other, format).items()}
+    ids = [pair[1] for pair in pairs()]
+    missing = [id for id in ids if _key(id, format) not in texts]
+    if len(missing) == len(ids):
+        raise ValueError(
+            f"{first.name} and {other.name} share no id. Give every reference file the same ids."
+        )
+    if missing:
+        template = "{file} lacks {count:,} of {total:,} ids ({ids}). Those rows have one reference fewer."
+        found = {"count": len(missing), "total": len(ids), "ids": listing(missing, 3)}
+        notes.append(Message("missing-references", template, file=other.name, **found))
+    return texts
 
 
 def parse_kaldi(line: str) -> tuple[str, str]:
@@ -72,7 +102,7 @@ def _lines(file: File) -> Iterator[str]:
     return (line.lstrip("\ufeff").strip() for line in read_lines(file))
 
 
-def _find_format(references: File, hypotheses: File, notes: list[str]) -> str:
+def _find_format(references: File, hypotheses: File, notes: list[Message]) -> str:
     both = f"{references.name} and {hypotheses.name}"
     tops = [
         [line for line in islice(filter(None, _lines(file)), 1_000) if not line.startswith(";;")]
@@ -89,7 +119,8 @@ def _find_format(references: File, hypotheses: File, notes: list[str]) -> str:
         if len(set(ours)) == len(ours) and len(set(ours) & set(theirs)) > 0.9 * len(ours):
             if len(ours) >= 20 or ours != theirs[: len(ours)]:
                 raise ValueError(f"{both}: the first word of each line may be an id. {_NAME_IT}")
-            notes.append(f"{both}: paired line by line. If each line starts with an id, add --format kaldi.")
+            template = "{files}: paired line by line. If each line starts with an id, add --format kaldi."
+            notes.append(Message("paired-by-line", template, files=both))
     return str(guesses.pop())
 
 
@@ -106,7 +137,7 @@ def _guess_format(lines: list[str]) -> str | None:
 
 
 def _pair_by_line(
-    references: File, hypotheses: File, notes: list[str]
+    references: File, hypotheses: File, notes: list[Message]
 ) -> tuple[Callable[[], Iterator[Pair]], int]:
     def pairs() -> Iterator[Pair]:
         for line, (reference, prediction) in enumerate(
@@ -127,10 +158,9 @@ def _pair_by_line(
         count += 1
         empty = empty or (0 if reference else line)
     if empty:
-        notes.append(
-            f"{references.name}, line {empty}: an empty reference beside a hypothesis. "
-            "Check that the two files are in step."
-        )
+        template = "{file}, line {line}: an empty reference beside a hypothesis. "
+        template += "Check that the two files are in step."
+        notes.append(Message("empty-reference-line", template, file=references.name, line=empty))
     return pairs, count
 
 
@@ -147,36 +177,36 @@ def _entries(file: File, format: str) -> Iterator[tuple[int, str, str]]:
         yield number, *entry
 
 
-def _repeated(file: File, format: str, line: int, key: str) -> ValueError:
-    first = next(number for number, other, _ in _entries(file, format) if other == key)
-    return ValueError(
-        f"{file.name}, line {line}: the id {listing([key])} is also on line {first}. "
-        "Keep one of them; or, if these lines have no ids, use --format lines."
-    )
+def _key(id: str, format: str) -> str:
+    """sclite pays no regard to the case of an id. Kaldi does."""
+    return id.casefold() if format == "trn" else id
+
+
+def _by_key(file: File, format: str, *, keep_text: bool = True) -> dict[str, tuple[int, str, str]]:
+    entries: dict[str, tuple[int, str, str]] = {}
+    for line, id, text in _entries(file, format):
+        first = entries.setdefault(_key(id, format), (line, id, text if keep_text else ""))[0]
+        if first != line:
+            raise ValueError(
+                f"{file.name}, line {line}: the id {listing([id])} is also on line {first}. "
+                "Keep one of them; or, if these lines have no ids, use --format lines."
+            )
+    return entries
 
 
 def _pair_by_id(
-    references: File, hypotheses: File, format: str, on_unmatched: str, notes: list[str]
+    references: File, hypotheses: File, format: str, on_unmatched: str, notes: list[Message]
 ) -> tuple[Callable[[], Iterator[Pair]], int]:
-    predictions: dict[str, str] = {}
-    for line, key, text in _entries(hypotheses, format):
-        if key in predictions:
-            raise _repeated(hypotheses, format, line, key)
-        predictions[key] = text
-    lines: dict[str, int] = {}
-    marked = 0
-    for line, key, text in _entries(references, format):
-        if lines.setdefault(key, line) != line:
-            raise _repeated(references, format, line, key)
-        if format == "trn" and not marked and ("(" in text or ("{" in text and " / " in text)):
-            marked = line
-    if marked:
-        notes.append(
-            f"{references.name}, line {marked}: sclite's optional (words) and {{ alternative / words }} are "
-            "scored as plain words. Remove them to get sclite's figure."
+    predictions, lines = _by_key(hypotheses, format), _by_key(references, format, keep_text=False)
+    entries = _entries(references, format) if format == "trn" else ()
+    if marked := next((line for line, _, text in entries if "(" in text or "{" in text), None):
+        template = (
+            "{file}, line {line}: sclite's optional (words) and {{ alternative / words }} are read by the "
+            "robust config. The published one scores them as plain words."
         )
-    missing = [key for key in lines if key not in predictions]
-    extra = [key for key in predictions if key not in lines]
+        notes.append(Message(SCLITE_SYNTAX, template, file=references.name, line=marked))
+    missing = [id for key, (_, id, _) in lines.items() if key not in predictions]
+    extra = [id for key, (_, id, _) in predictions.items() if key not in lines]
     if len(missing) == len(lines):
         raise ValueError(
             f"{references.name} and {hypotheses.name} share no id: one has {listing(missing, 3)}, the other "
@@ -184,24 +214,23 @@ def _pair_by_id(
         )
     if missing:
         cause = (
-            f"{references.name}, line {lines[missing[0]]}: no hypothesis in {hypotheses.name} "
-            f"for {len(missing):,} of {len(lines):,} references ({listing(missing, 3)})."
+            f"{references.name}, line {lines[_key(missing[0], format)][0]}: no hypothesis in "
+            f"{hypotheses.name} for {len(missing):,} of {len(lines):,} references ({listing(missing, 3)})."
         )
         if on_unmatched == "raise":
             raise ValueError(
                 f"{cause} Add each id with no words to count it as all wrong, "
                 "or leave them out with --on-unmatched skip."
             )
-        notes.append(f"{cause} They are left out.")
+        notes.append(Message("missing-hypotheses", "{cause} They are left out.", cause=cause))
     if extra:
-        notes.append(
-            f"{hypotheses.name}: no reference for {len(extra):,} of {len(predictions):,} hypotheses "
-            f"({listing(extra, 3)}). They are left out."
-        )
+        template = "{file}: no reference for {count:,} of {total:,} hypotheses ({ids}). They are left out."
+        found = {"count": len(extra), "total": len(predictions), "ids": listing(extra, 3)}
+        notes.append(Message("extra-hypotheses", template, file=hypotheses.name, **found))
 
     def pairs() -> Iterator[Pair]:
-        for line, key, text in _entries(references, format):
-            if key in predictions:
-                yield line, key, text, predictions[key]
+        for line, id, text in _entries(references, format):
+            if found := predictions.get(_key(id, format)):
+                yield line, id, text, found[2]
 
     return pairs, len(lines) - len(missing)

@@ -12,7 +12,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from polywer_metric.kernels import kernel
+from polywer_metric.kernels import allocating, jitted
 from polywer_metric.matchers.sound.phonemes import (
     FIRST,
     NEVER,
@@ -51,7 +51,7 @@ _COULD_PARTNER = ((_DISTANCES < NEVER) @ _MEMBERS) @ _FIELDS
 _GUARDS = 0x88888888
 
 
-@kernel
+@jitted
 def sketch(codes: Codes) -> int:
     """Counts of consonant classes for `may_match`. The sketch of a join is the int64 sum of its parts'."""
     counts = 0
@@ -63,7 +63,7 @@ def sketch(codes: Codes) -> int:
     return counts
 
 
-@kernel
+@jitted
 def may_match(sketch_a: int, sketch_b: int) -> bool:
     """False only if `sound_cost` would find no match: one side has a consonant that the other lacks."""
     # A field keeps its guard bit unless it needs more partners than there are.
@@ -72,7 +72,7 @@ def may_match(sketch_a: int, sketch_b: int) -> bool:
     return spare_for_a & spare_for_b & _GUARDS == _GUARDS
 
 
-@kernel
+@jitted
 def sound_cost(a: Codes, b: Codes) -> int:
     """Hundredths of a word error for taking `a` as `b`: 0 to `MAX_COST`, or `NO_MATCH`.
 
@@ -93,7 +93,7 @@ def sound_cost(a: Codes, b: Codes) -> int:
     return min(MAX_COST, (COST_SCALE * distance + evidence + 1) // (evidence + 2))
 
 
-@kernel
+@allocating
 def _evidence(codes: Codes, other: Codes) -> int:
     """How much there is to hear in the scripts that `other` lacks. A prefix that both share says nothing."""
     scripts = 0
@@ -107,7 +107,7 @@ def _evidence(codes: Codes, other: Codes) -> int:
     return evidence
 
 
-@kernel
+@allocating
 def _has_idle_word(joined: Codes, other: Codes, distance: int) -> bool:
     """Whether a join is as near without one of its words, which is then a real insertion."""
     start = 0
@@ -119,7 +119,7 @@ def _has_idle_word(joined: Codes, other: Codes, distance: int) -> bool:
     return start > 0 and _distance(joined, other, distance, start, _length(joined)) <= distance
 
 
-@kernel
+@allocating
 def _distance(a: Codes, b: Codes, limit: int, skip_from: int, skip_to: int) -> int:
     """The weighted edit distance, or some number over `limit`, with a stretch of `a` taken out.
 
@@ -153,7 +153,7 @@ def _distance(a: Codes, b: Codes, limit: int, skip_from: int, skip_to: int) -> i
     return row[columns] if stop > columns else NEVER
 
 
-@kernel
+@allocating
 def _apart(a: Codes, i: int, b: Codes, j: int) -> int:
     """The distance between two sounds: that of their nearest readings."""
     first, second = _field(a, i, FIRST), _field(a, i, SECOND)
@@ -163,18 +163,18 @@ def _apart(a: Codes, i: int, b: Codes, j: int) -> int:
     )
 
 
-@kernel
+@allocating
 def _field(codes: Codes, sound: int, field: int) -> int:
     # An unsigned index spares the check for a negative one.
     return codes[np.uintp(sound * SOUND_BYTES + field)]
 
 
-@kernel
+@allocating
 def _script(codes: Codes, sound: int) -> int:
     return _field(codes, sound, ORIGIN) & ~STARTS_WORD
 
 
-@kernel
+@allocating
 def _length(codes: Codes) -> int:
     return len(codes) // SOUND_BYTES
 

@@ -11,7 +11,7 @@ from polywer_metric.kernels import view
 NO_WORD = -1
 
 
-class Phrases(NamedTuple):
+class Renderings(NamedTuple):
     """Each pair is a start and an end in its reference row, then a start and an end in `ids`.
 
     Row `r` has `pairs[starts[r]:starts[r + 1]]`, in order and without overlaps.
@@ -22,22 +22,18 @@ class Phrases(NamedTuple):
     ids: np.ndarray
 
 
-def no_phrases(rows: int) -> Phrases:
-    return Phrases(np.empty((0, 4), np.int64), np.zeros(rows + 1, np.int64), np.empty(0, np.int32))
+def no_renderings(rows: int) -> Renderings:
+    return Renderings(np.empty((0, 4), np.int64), np.zeros(rows + 1, np.int64), np.empty(0, np.int32))
 
 
 @view
-def pairs_of(phrases: Phrases, row: int) -> np.ndarray:
-    return phrases.pairs[phrases.starts[row] : phrases.starts[row + 1]]
+def pairs_of(renderings: Renderings, row: int) -> np.ndarray:
+    return renderings.pairs[renderings.starts[row] : renderings.starts[row + 1]]
 
 
-class Alternatives(NamedTuple):
+class Annotations(NamedTuple):
     """What the annotations allow in place of the reference's own words."""
 
     respelled: np.ndarray  # for each reference word, its transliteration or NO_WORD
-    transliterated: Phrases  # transliterations that do not go word for word
-    translated: Phrases
-
-
-def no_alternatives(rows: int, words: int) -> Alternatives:
-    return Alternatives(np.full(words, NO_WORD, np.int32), no_phrases(rows), no_phrases(rows))
+    transliterated: Renderings  # transliterations that do not go word for word
+    translated: Renderings

@@ -18,19 +18,19 @@ _CONFUSIONS = 50_000
 
 
 @dataclass(frozen=True)
-class Digest:
+class Highlights:
     outcomes: Counter[tuple[int, int]] = field(default_factory=Counter)  # rows by errors and words
     confusions: Counter[tuple[str, str]] = field(default_factory=Counter)  # "" is a word left out or added
     worst: list[Row] = field(default_factory=list)
 
-    def including(self, part: ScoredRows) -> Digest:
-        """This digest and some later rows. Only the rows that will be kept are turned into objects."""
-        errors, words = part.statistic("errors")[part.scored], part.statistic("words")[part.scored]
+    def including(self, part: ScoredRows) -> Highlights:
+        """These highlights and some later rows. Only the rows that will be kept are turned into objects."""
+        errors, words = part.count("errors")[part.scored], part.count("words")[part.scored]
         to_beat = round(WHOLE * self.worst[-1].errors) if len(self.worst) == WORST_ROWS else -1
         order = np.argsort(-errors, kind="stable")[:WORST_ROWS]
         order = order[(errors[order] > to_beat) & (np.cumsum(words[order]) - words[order] < _WORST_WORDS)]
         worst = [part.row(position) for position in part.scored[order].tolist()]
-        return self + Digest(
+        return self + Highlights(
             Counter(zip(errors.tolist(), words.tolist(), strict=True)), _confusions(part), worst
         )
 
@@ -38,7 +38,7 @@ class Digest:
         ranked = heapq.nsmallest(n, self.confusions.items(), key=lambda item: (-item[1], item[0]))
         return [(said, heard, count) for (said, heard), count in ranked]
 
-    def __add__(self, other: Digest) -> Digest:
+    def __add__(self, other: Highlights) -> Highlights:
         confusions = self.confusions.copy()
         confusions.update(other.confusions)
         if len(confusions) > 2 * _CONFUSIONS:
@@ -46,15 +46,15 @@ class Digest:
         worst = sorted(self.worst + other.worst, key=lambda row: (-row.errors, row.index))[:WORST_ROWS]
         words = np.array([row.words for row in worst], np.int64)
         kept = np.searchsorted(np.cumsum(words) - words, _WORST_WORDS)
-        return Digest(self.outcomes + other.outcomes, confusions, worst[:kept])
+        return Highlights(self.outcomes + other.outcomes, confusions, worst[:kept])
 
 
 def _confusions(part: ScoredRows) -> Counter[tuple[str, str]]:
     found = part.alignments
-    edits = found.edits[found.edits[:, step.KIND] >= step.SUBSTITUTION]
+    edits = found.edits[found.edits[:, step.KIND] <= step.INSERTION]
     sides = []
     for ids, starts, start, end in (
-        (found.references, found.reference_starts, step.REF_START, step.REF_END),
+        (found.references[found.path_tokens], found.path_starts, step.REF_START, step.REF_END),
         (found.predictions, found.prediction_starts, step.HYP_START, step.HYP_END),
     ):
         present = edits[:, end] > edits[:, start]

@@ -4,34 +4,37 @@ from __future__ import annotations
 
 import numpy as np
 
-from polywer_metric.faults import Fault, counted
 from polywer_metric.kernels import inner, kernel
-from polywer_metric.reference.phrases import NO_WORD, Alternatives, Phrases, no_phrases
+from polywer_metric.messages import Fault, Problem, counted
+from polywer_metric.reference.annotations import NO_WORD, Annotations, Renderings, no_renderings
 from polywer_metric.text.words import Words, spans_of, words_of
 
+_UNEVEN_WORDS = Problem(
+    "uneven-transliteration",
+    "has {found} where the reference has {wanted}",
+    'Transliterate word for word, or use the "robust" config, which does not need that.',
+)
+_UNEVEN_UNITS = Problem(
+    "uneven-translation",
+    "has {found} where the reference has {wanted}",
+    "A unit is a [span] or one word outside the spans: change words only inside the brackets.",
+)
 
-def pair(references: Words, transliterations: Words, translations: Words) -> tuple[Alternatives, list[Fault]]:
+
+def pair(references: Words, transliterations: Words, translations: Words) -> tuple[Annotations, list[Fault]]:
     words, spelled = references.lengths, transliterations.lengths
     faults = [
-        Fault(
-            row,
-            "transliteration",
-            f"has {counted(spelled[row], 'word')} where the reference has {words[row]}",
-            'Transliterate word for word, or use the "robust" config, which does not need that.',
-        )
+        _UNEVEN_WORDS.at(row, "transliteration", found=counted(spelled[row], "word"), wanted=words.item(row))
         for row in np.flatnonzero((spelled > 0) & (spelled != words)).tolist()
     ]
     translated, units = _pair_units(references, translations)
     faults += [
-        Fault(
-            row,
-            "translation",
-            f"has {counted(units[row, 1], 'unit')} where the reference has {units[row, 0]}",
-            "A unit is a [span] or one word outside the spans: change words only inside the brackets.",
-        )
+        _UNEVEN_UNITS.at(row, "translation", found=counted(units[row, 1], "unit"), wanted=units.item(row, 0))
         for row in np.flatnonzero(units[:, 0] != units[:, 1]).tolist()
     ]
-    return Alternatives(_pair_words(references, transliterations), no_phrases(len(words)), translated), faults
+    return Annotations(
+        _pair_words(references, transliterations), no_renderings(len(words)), translated
+    ), faults
 
 
 @kernel
@@ -63,7 +66,7 @@ def _list_units(column: Words, row: int, keep_empty: bool, units: np.ndarray) ->
 
 
 @kernel
-def _pair_units(references: Words, translations: Words) -> tuple[Phrases, np.ndarray]:
+def _pair_units(references: Words, translations: Words) -> tuple[Renderings, np.ndarray]:
     """The meanings, and how many units each side of each row has."""
     rows, room = len(references.flaws), max(len(references.ids), len(translations.ids))
     room += len(references.spans) + len(translations.spans)
@@ -86,4 +89,4 @@ def _pair_units(references: Words, translations: Words) -> tuple[Phrases, np.nda
                 pairs[found, 2], pairs[found, 3] = offset + first, offset + last
                 found += 1
         starts[row + 1] = found
-    return Phrases(pairs[:found], starts, translations.ids), counts
+    return Renderings(pairs[:found], starts, translations.ids), counts

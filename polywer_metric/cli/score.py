@@ -1,0 +1,70 @@
+"""`polywer score`."""
+
+from contextlib import nullcontext
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from polywer_metric.cli.flags import (
+    FILE_HELP,
+    INPUT_FLAGS,
+    SCORING_FLAGS,
+    AsJson,
+    Ref,
+    scoring_options,
+    with_flags,
+)
+from polywer_metric.cli.printing import print_json, show_all
+
+
+@with_flags(*INPUT_FLAGS, *SCORING_FLAGS)
+def score(
+    file: Annotated[str | None, Argument(help=FILE_HELP, show_default=False)] = None,
+    ref: Ref = None,
+    hyp: Annotated[Path | None, Option(help="Hypotheses, in the same form as --ref.")] = None,
+    prediction_column: Annotated[
+        list[str] | None, Option(help="The column of predictions, if its name is not a usual one.")
+    ] = None,
+    by: Annotated[list[str] | None, Option(help="Break the result down by this column. Repeatable.")] = None,
+    show: Annotated[int, Option(min=0, max=1_000, help="Show the alignments of this many worst rows.")] = 0,
+    as_json: AsJson = False,
+    html: Annotated[Path | None, Option(help="Write a report as one page.")] = None,
+    rows: Annotated[
+        Path | None, Option(help="Write each row's results: .csv, .jsonl, .xlsx and so on.")
+    ] = None,
+    **flags: Any,
+) -> None:
+    """Score a results file, or a pair of reference and hypothesis files."""
+    from polywer_metric.cli.inputs import open_source, refuse_overwriting
+    from polywer_metric.integrations.batches import score_source
+    from polywer_metric.integrations.distributed import is_first_process, launched_with_others
+    from polywer_metric.io.writing import atomic_path
+    from polywer_metric.rendering import terminal
+
+    if len(prediction_column or []) > 1:
+        raise ValueError("score takes one --prediction-column. For two systems, use `polywer compare`.")
+    flags["prediction_column"] = prediction_column[0] if prediction_column else None
+    source = open_source(file, ref, hyp, flags, by or [])
+    engine = source.engine(scoring_options(flags))
+    refuse_overwriting([file, *(ref or []), hyp, flags["lexicon"]], [html, rows])
+    leading = is_first_process()
+    # The page's file is opened first, so that a wrong path does not cost a long run.
+    with atomic_path(html) if html and leading else nullcontext() as page:
+        report = score_source(source, engine, stream=True, rows_to=rows, together=launched_with_others())
+        if page:
+            page.write_text(report.to_html(), encoding="utf-8", errors="replace")
+    if not leading:
+        return
+    if as_json:
+        groups = {
+            name: {label: of.to_dict() for label, of in group.items()}
+            for name, group in report.groups.items()
+        }
+        extras = {"groups": groups, "worst": list(map(asdict, report.worst(show)))}
+        print_json(
+            report.to_dict() | {"signature": report.signature} | {k: v for k, v in extras.items() if v}
+        )
+    else:
+        show_all(terminal.summary(report._summary), *map(terminal.alignment, report.worst(show)))

@@ -1,0 +1,48 @@
+"""What a config is: its text steps, its matchers and its aligner, and the settings that it signs."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from polywer_metric.alignment.edits import Aligner
+from polywer_metric.configs.callables import identity_of
+from polywer_metric.configs.signature import Signature
+from polywer_metric.matchers.protocol import Kind
+from polywer_metric.options import Options
+from polywer_metric.reference.reading import Reader
+from polywer_metric.text import markup
+from polywer_metric.text.normalizers import BY_NAME, Normalizer
+from polywer_metric.text.words import RowStep
+
+
+@dataclass(frozen=True)
+class Config:
+    reader: Reader
+    aligner: Aligner
+    signature: Signature
+    takes_more_references: bool
+
+
+def normalizer_of(options: Options) -> tuple[list[RowStep], Normalizer]:
+    """The normaliser's steps for whole rows, and those for tokens."""
+    if callable(options.normalizer):
+        return [partial(markup.apply_between_brackets, options.normalizer)], Normalizer()
+    return [], BY_NAME[options.normalizer]
+
+
+def signature_of(
+    metric: str, options: Options, kinds: Sequence[Kind], own: Mapping[str, object]
+) -> Signature:
+    """The settings that both configs have, and then a config's `own`."""
+    settings = {
+        "config": options.config,
+        "cer": options.cer_threshold,
+        "cosine": options.cosine_threshold,
+        "normalizer": identity_of(options.normalizer) if callable(options.normalizer) else options.normalizer,
+        **own,
+    }
+    written = "|".join(f"{name}:{'off' if value is None else value}" for name, value in settings.items())
+    model = None if options.cosine_threshold is None else options.model
+    return Signature(metric, options.config, tuple(kind.name for kind in kinds), written, model)

@@ -1,0 +1,74 @@
+"""This project's own metric: an edit distance through a lattice, with more kinds of match."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from polywer_metric.alignment.edits import STEPS
+from polywer_metric.alignment.lattice_aligner import LatticeAligner
+from polywer_metric.configs.config import Config, normalizer_of, signature_of
+from polywer_metric.matchers.joins import Joins
+from polywer_metric.matchers.lexicon import Lexicon
+from polywer_metric.matchers.protocol import Matcher
+from polywer_metric.matchers.sound.matcher import Sound
+from polywer_metric.matchers.spelling import Spelling
+from polywer_metric.matchers.translation import Translation
+from polywer_metric.matchers.transliteration import Transliteration
+from polywer_metric.options import Options
+from polywer_metric.reference import pairing_by_span, switching
+from polywer_metric.reference.reading import Reader
+from polywer_metric.text import markup, normalizers
+from polywer_metric.text.vocabulary import script_pattern
+from polywer_metric.text.words import Tokenizer
+
+# Raise this with any change that can move a figure. tests/polywer/test_rules_version.py holds to that.
+RULES_VERSION = 1
+MAX_WORDS = 200_000  # about twenty hours of speech
+
+# Of two equally cheap matches, the one listed first is taken.
+MATCHERS: tuple[type[Matcher], ...] = (
+    Transliteration,
+    Lexicon,
+    Joins,
+    Spelling,
+    Sound,
+    Translation,
+)
+# Every kind of step, by its number. Both configs report them all, so that their results have the same keys.
+KINDS = (*STEPS, *(matcher.kind for matcher in MATCHERS))
+
+
+def robust(options: Options) -> Config:
+    if options.main_script:
+        script_pattern(options.main_script)
+    tokenizer = _tokenizer(options)
+    matchers = [matcher(options, tokenizer) for matcher in MATCHERS]
+    settings = {
+        **{name: value for matcher in matchers for name, value in matcher.signature.items()},
+        "noise": ",".join(sorted(options.noise_tags)) or None,
+        "script": options.main_script or "auto",
+        "language": ",".join(options.language) or "any",
+        "alternatives": "on" if options.alternatives else None,
+        "rules": RULES_VERSION,
+    }
+    find_switched = partial(switching.in_spans_or_other_scripts, options.main_script)
+    return Config(
+        Reader(tokenizer, pairing_by_span.pair, find_switched, MAX_WORDS),
+        LatticeAligner(matchers, KINDS),
+        # Its own name, so that it is not cited as the paper's.
+        signature_of("polywer-robust", options, [matcher.kind for matcher in matchers], settings),
+        takes_more_references=True,
+    )
+
+
+def _tokenizer(options: Options) -> Tokenizer:
+    row_steps, normalizer = normalizer_of(options)
+    split = [] if normalizer.splits_characters else [normalizers.split_characters]
+    return Tokenizer(
+        blank_tags=markup.NoiseTags(options.noise_tags),
+        row_steps=[markup.to_brackets, *row_steps],
+        token_steps=[normalizer.spell, *split, normalizers.glue_clitics, normalizer.fold],
+        losses=normalizer.losses,
+        splits_characters=True,
+        reads_alternatives=options.alternatives,
+    )

@@ -1,0 +1,101 @@
+"""Faults and notes as data. Each has a code and fields, so a reader can word it and need never parse it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+_OPTION = re.compile(r"<(\w+)=([^<>]*)>")
+
+SpellOption = Callable[[str, str], str]
+
+
+def as_keyword(name: str, value: str) -> str:
+    return f"{name}={value}" if value in ("", "True", "False", "None") else f'{name}="{value}"'
+
+
+class Message(str):
+    """A text in Python's wording that keeps its `code` and `fields`.
+
+    The template names a field as `{field}`, and an option as `<option=value>` or `<option=>`.
+    """
+
+    code: str
+    template: str
+    fields: dict[str, Any]
+
+    def __new__(cls, code: str, template: str, /, **fields: Any) -> Message:
+        message = super().__new__(cls, _fill(template, fields, as_keyword))
+        message.code, message.template, message.fields = code, template, fields
+        return message
+
+    def __getnewargs_ex__(self) -> tuple[tuple[str, str], dict[str, Any]]:
+        return (self.code, self.template), self.fields
+
+    @property
+    def subject(self) -> str:
+        """Notes with one subject differ only in where they `first` saw it, so one of them is enough."""
+        return repr((self.code, [value for name, value in self.fields.items() if name != "first"]))
+
+
+def worded(text: Any, spell: SpellOption) -> Any:
+    """A message with its options spelt for another reader. Anything else is left as it is."""
+    return _fill(text.template, text.fields, spell) if isinstance(text, Message) else text
+
+
+def _fill(template: str, fields: Mapping[str, Any], spell: SpellOption) -> str:
+    template = _OPTION.sub(lambda option: spell(option[1], option[2]), template)
+    return template.format_map({name: worded(value, spell) for name, value in fields.items()})
+
+
+@dataclass(frozen=True)
+class Fault:
+    """One reason why a row cannot be scored. `row` counts from 0; `line` is the file's own, from 1."""
+
+    row: int
+    column: str
+    cause: str
+    remedy: str
+    line: int | None = None
+    id: str | None = None
+    code: str = ""
+    fields: Mapping[str, Any] = field(default_factory=dict, compare=False)
+
+    def __str__(self) -> str:
+        return str(described(self))
+
+
+class Problem(NamedTuple):
+    """A kind of fault. Its cause and remedy are templates, as a `Message` has."""
+
+    code: str
+    cause: str
+    remedy: str
+
+    def at(self, row: int, column: str, **fields: Any) -> Fault:
+        cause, remedy = (Message(self.code, part, **fields) for part in (self.cause, self.remedy))
+        return Fault(row, column, cause, remedy, code=self.code, fields=fields)
+
+
+def described(fault: Fault) -> Message:
+    aliases = [f"line {fault.line}"] if fault.line else []
+    aliases += [f"id {fault.id}"] if fault.id else []
+    place = f"row {fault.row} ({', '.join(aliases)})" if aliases else f"row {fault.row}"
+    parts = {"place": place, "column": fault.column, "cause": fault.cause, "remedy": fault.remedy}
+    return Message(fault.code, "{place}: the {column} {cause}. {remedy}", **parts)
+
+
+def refusal(faults: Sequence[Fault]) -> ValueError:
+    """The error for invalid rows: the first few in full, and how to go on."""
+    shown = {f"fault_{index}": described(fault) for index, fault in enumerate(faults[:3])}
+    lines = [f"{{{name}}}" for name in shown]
+    if len(faults) > len(shown):
+        lines.append("There are more: `polywer check` and polywer_metric.check list them all.")
+    lines.append("To score the other rows, pass <on_invalid=skip>.")
+    return ValueError(Message("invalid-rows", "\n".join(lines), **shown))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,109 @@
+"""From segments to a corpus. Faults are collected, in the order of their rows, and never raised."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from polywer_metric.messages import Fault, Message, Problem
+from polywer_metric.reference.annotations import Annotations
+from polywer_metric.reference.corpus import Corpus
+from polywer_metric.reference.suspicions import suspicions
+from polywer_metric.segments import ROLES, Segments
+from polywer_metric.text.flaws import ERASED, KEEP_LETTERS, MARKUP_PROBLEMS, Flaw
+from polywer_metric.text.vocabulary import Vocabulary
+from polywer_metric.text.words import Tokenizer, Words, stacked
+
+CHARACTERS_PER_WORD = 10
+
+_TOO_LONG = Problem(
+    "too-long",
+    "has {size:,} {unit}, over the limit of {limit:,}",
+    "Split it into shorter rows, such as one for each utterance.",
+)
+
+
+@dataclass(frozen=True)
+class Reader:
+    """How a config reads its rows."""
+
+    tokenizer: Tokenizer
+    pair: Callable[[Words, Words, Words], tuple[Annotations, list[Fault]]]
+    find_switched: Callable[[Words, Vocabulary], np.ndarray]
+    max_words: int
+
+    def read(self, segments: Segments, *, allow_erasure: bool = False) -> Corpus:
+        faults, texts = list(segments.faults), segments.texts()
+        for role in ROLES[2:]:
+            texts[role] = _without_copies(texts[role], segments.references)
+        texts["prediction"] = texts.pop("prediction")  # last, as it alone has no inline alternatives
+        cut = [self._within_limit(role, column, faults) for role, column in texts.items()]
+        vocabulary, split = self.tokenizer.split(cut, references=len(cut) - 1)
+        columns = dict(zip(texts, split, strict=True))
+        for role in segments.texts():
+            faults += self._word_faults(role, columns[role], allow_erasure)
+
+        annotations, unpaired = self.pair(*split[:3])
+        # A text that could not be read cannot be paired either, and saying so too would only mislead.
+        unread = {(fault.row, fault.column) for fault in faults}
+        faults += [f for f in unpaired if unread.isdisjoint([(f.row, "reference"), (f.row, f.column)])]
+
+        references = stacked([split[0], *split[3:-1]])
+        given = np.ones((1 + len(segments.more_references), len(segments)), np.bool_)
+        for version, column in enumerate(segments.more_references, 1):
+            given[version] = list(map(bool, column))
+        switched, marked = self.find_switched(references, vocabulary), self.tokenizer.reads_alternatives
+        notes = list(_erasures(columns, segments.first_row, allow_erasure))[:1]
+        corpus = Corpus(vocabulary, split[-1], references, given, marked, annotations, switched, [], notes)
+        notes += suspicions(corpus, segments)
+        return refusing(corpus, faults)
+
+    def _within_limit(self, role: str, texts: list[str], faults: list[Fault]) -> list[str]:
+        limit = CHARACTERS_PER_WORD * self.max_words
+        if max(map(len, texts), default=0) <= limit:
+            return texts
+        long = {row: len(text) for row, text in enumerate(texts) if len(text) > limit}
+        faults += [_TOO_LONG.at(row, role, size=long[row], unit="characters", limit=limit) for row in long]
+        return ["" if row in long else text for row, text in enumerate(texts)]
+
+    def _word_faults(self, role: str, column: Words, allow_erasure: bool) -> Iterator[Fault]:
+        lengths = column.lengths
+        for row in np.flatnonzero(lengths > self.max_words).tolist():
+            yield _TOO_LONG.at(row, role, size=lengths.item(row), unit="words", limit=self.max_words)
+        for row in np.flatnonzero(column.flaws).tolist() if role != "prediction" else ():
+            flaws = Flaw(column.flaws.item(row))
+            yield from [each.at(row, role) for flaw, each in MARKUP_PROBLEMS.items() if flaw in flaws][:1]
+            if Flaw.LOST_WORD in flaws and not allow_erasure:
+                yield ERASED.at(row, role)
+
+
+def refusing(corpus: Corpus, faults: list[Fault]) -> Corpus:
+    """The corpus without the rows of these faults."""
+    if not faults:
+        return corpus
+    given = corpus.given.copy()
+    given[:, [fault.row for fault in faults]] = False
+    return replace(corpus, given=given, faults=sorted(corpus.faults + faults, key=lambda fault: fault.row))
+
+
+def _without_copies(annotations: list[str], references: list[str]) -> list[str]:
+    """Most rows have no span, and then their annotation repeats the reference and adds nothing."""
+    if not any(annotations):
+        return annotations
+    return [
+        "" if text == same and "[" not in text else text
+        for text, same in zip(annotations, references, strict=True)
+    ]
+
+
+def _erasures(columns: dict[str, Words], first_row: int, allow_erasure: bool) -> Iterator[Message]:
+    """A note on each column that lost letters and was not refused for it, the earliest first."""
+    losses = []
+    for role, column in columns.items():
+        tolerated = Flaw.LOST_LETTER | (Flaw.LOST_WORD if allow_erasure or role == "prediction" else 0)
+        losses += [(row, role) for row in np.flatnonzero(column.flaws & int(tolerated))[:1].tolist()]
+    template = "The published normaliser erased letters, first from {first}. " + KEEP_LETTERS
+    for row, role in sorted(losses):
+        yield Message("erased-letters", template, first=f"the {role} of row {first_row + row}")

@@ -1,0 +1,74 @@
+"""Where each normalised word stands in the text as it was written.
+
+Places are found when a row is looked at, by aligning its words with its text. So scoring carries no offsets,
+and a user's own normaliser, which reports none, is served too.
+"""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import regex
+from rapidfuzz.distance import Levenshtein
+
+from polywer_metric.text.markup import to_brackets
+from polywer_metric.text.normalizers import PART_OF_A_WORD, UNSPACED_LETTER
+
+_PIECE = regex.compile(rf"{UNSPACED_LETTER.pattern}\p{{M}}*|{PART_OF_A_WORD.pattern}+", regex.V1)
+_NOT_A_LETTER = regex.compile(r"[^\p{L}\p{N}]|\p{Lm}")
+_UNBROKEN = re.compile(r"\S*")
+_FOLDS = str.maketrans("ةىı", "هيi")
+_SYNTAX = "{}()/"
+
+
+class Place(NamedTuple):
+    written: str
+    attached: bool  # to the word before it, with no space between
+
+
+def places_of(words: Sequence[str], text: str) -> list[Place]:
+    """Each word as `text` has it, with the punctuation that touches it. One that it lacks stays as it is."""
+    text = to_brackets([text])[0].replace("[", "").replace("]", "")
+    tokens = text.split()
+    if list(map(_skeleton, tokens)) == list(map(_skeleton, words)):
+        return [Place(token.strip(_SYNTAX) or token, False) for token in tokens]
+
+    places, done = [Place(word, False) for word in words], 0
+    spans = list(_spans(words, text).items())
+    for (index, (start, end)), limit in zip(
+        spans, [*(span[0] for _, span in spans), len(text)][1:], strict=True
+    ):
+        start -= len(_unbroken(text[done:start][::-1]))
+        end += len(_unbroken(text[end:limit]))
+        places[index], done = Place(text[start:end].strip(_SYNTAX), 0 < done == start), end
+    return places
+
+
+def joined(places: Sequence[Place]) -> str:
+    return "".join(place.written if place.attached else f" {place.written}" for place in places).lstrip()
+
+
+def _spans(words: Sequence[str], text: str) -> dict[int, tuple[int, int]]:
+    """From the first letter to the last of each word that is found."""
+    ours = [(index, piece) for index, word in enumerate(words) for piece in _PIECE.findall(word)]
+    theirs = list(_PIECE.finditer(text))
+    skeletons = [_skeleton(piece) for _, piece in ours], [_skeleton(piece[0]) for piece in theirs]
+    spans: dict[int, tuple[int, int]] = {}
+    for _, start, end, first, last in Levenshtein.opcodes(*skeletons, score_hint=1).as_list():
+        for (index, _), piece in zip(ours[start:end], theirs[first:last], strict=False):
+            spans[index] = spans.get(index, piece.span())[0], piece.end()
+    return spans
+
+
+def _unbroken(text: str) -> str:
+    return _UNBROKEN.findall(text)[0]
+
+
+@lru_cache(maxsize=100_000)
+def _skeleton(word: str) -> str:
+    """What most normalisers leave alone."""
+    return _NOT_A_LETTER.sub("", unicodedata.normalize("NFKD", word[:100].casefold())).translate(_FOLDS)
