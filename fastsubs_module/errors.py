@@ -1,5 +1,21 @@
-"""The package's own error."""
+"""The package's own error, and what its messages share."""
+
+import re
+from numbers import Integral
+
+# C0 and C1 controls, line separators, marks that reorder a line, and bytes that were not UTF-8.
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 class ModelError(ValueError):
     """A model cannot be found, read or used. The message names the place, the cause and the remedy."""
+
+
+def check_count(name: str, value: object, least: int = 1) -> None:
+    if isinstance(value, bool) or not isinstance(value, (int, Integral)) or int(value) < least:
+        raise ValueError(f"{name} must be a whole number, {least} or more, not {value!r}")
+
+
+def printable(text: str) -> str:
+    """A model's own text, with the control characters that a terminal would obey written as escapes."""
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)

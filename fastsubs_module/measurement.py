@@ -1,17 +1,23 @@
 """FASTSUBS as an `evaluate.Measurement`."""
 
 import inspect
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import datasets
 import evaluate
+import numpy as np
 
+from fastsubs_module.errors import check_count
 from fastsubs_module.model import FastSubs
-from fastsubs_module.predictability import measure
-from fastsubs_module.search.running import Options, check_count
-from fastsubs_module.vocabulary import Sentence, split_sentences
+from fastsubs_module.ngrams.sentences import Sentence, split_sentences
+from fastsubs_module.results import Substitute
+from fastsubs_module.search.top_n import Options
+
+_POSITIONS_AT_ONCE = 1 << 17
+_LOG10_OF_TINIEST = -307  # the smallest float, so that the perplexity stays finite
 
 _CITATION = """@article{yuret2012fastsubs,
   author = {Deniz Yuret},
@@ -27,7 +33,7 @@ _INPUTS = """
 Args:
     data: sentences, each a string or a list of words, split as the model's training text was.
     model: a Hub repository, a local file or folder, or a `FastSubs`. By default the bundled English model.
-    model_revision, filename, subfolder, model_token: as in `FastSubs.from_pretrained`.
+    model_revision, filename, subfolder, model_token, vocabulary: as in `FastSubs.from_pretrained`.
     n: how many substitutes count for `top_n_accuracy`, and are returned. 10 by default.
     return_substitutes: add `substitutes`, a list for each word of each sentence.
     threads: at most this many. By default one a core.
@@ -45,6 +51,7 @@ class _Settings:
     model_token: str | bool | None = None
     filename: str | None = None
     subfolder: str | None = None
+    vocabulary: Any = None
     n: int = 10
     return_substitutes: bool = False
     threads: int | None = None
@@ -98,7 +105,7 @@ class FastSubsMeasurement(evaluate.Measurement):
         self.add_batch(data=[data])
 
     def _compute(self, data: list[list[str]], lm: FastSubs, settings: _Settings) -> dict[str, Any]:
-        return measure(lm, data, settings.n, settings.threads, settings.return_substitutes)
+        return _measure(lm, data, settings.n, settings.threads, settings.return_substitutes)
 
     def _model(self, settings: _Settings) -> FastSubs:
         if isinstance(settings.model, FastSubs):
@@ -106,6 +113,51 @@ class FastSubsMeasurement(evaluate.Measurement):
         name = settings.model, settings.filename, settings.model_revision
         key = (*name, settings.subfolder)
         if self._loaded is None or self._loaded[0] != key:
-            lm = FastSubs.from_pretrained(*name, subfolder=settings.subfolder, token=settings.model_token)
+            lm = FastSubs.from_pretrained(
+                *name,
+                subfolder=settings.subfolder,
+                token=settings.model_token,
+                vocabulary=settings.vocabulary,
+            )
             self._loaded = key, lm
         return self._loaded[1]
+
+
+def _measure(
+    lm: FastSubs, sentences: list[list[str]], n: int, threads: int | None, return_substitutes: bool
+) -> dict[str, Any]:
+    """All but `oov_rate` and `words` cover known words only, and are NaN if there are none."""
+    words = known = first = within_n = 0
+    reciprocal_ranks = log10_probability = 0.0
+    substitutes: list[list[list[Substitute]]] = []
+    for part in _parts(sentences):
+        # Ranks are exact whatever the length of the lists, so they are kept short unless they are wanted.
+        batch = lm.batch(part, n=n if return_substitutes else 1, threads=threads)
+        ranks = batch.actual_ranks[~batch.unknown]
+        probabilities = np.maximum(batch.actual_probabilities[~batch.unknown], 10.0**_LOG10_OF_TINIEST)
+        words, known = words + len(batch), known + len(ranks)
+        first, within_n = first + int((ranks == 1).sum()), within_n + int((ranks <= n).sum())
+        reciprocal_ranks += float((1 / ranks).sum())
+        log10_probability += float(np.log10(probabilities).sum())
+        if return_substitutes:
+            rows = iter(batch)
+            substitutes += [[next(rows) for _ in sentence] for sentence in part]
+    share = 1 / known if known else math.nan
+    result: dict[str, Any] = {
+        "top_1_accuracy": first / known if known else math.nan,
+        "top_n_accuracy": within_n / known if known else math.nan,
+        "mean_reciprocal_rank": reciprocal_ranks * share,
+        "pseudo_perplexity": 10 ** (-log10_probability * share),
+        "oov_rate": (words - known) / words if words else math.nan,
+        "words": words,
+    }
+    return result | ({"substitutes": substitutes} if return_substitutes else {})
+
+
+def _parts(sentences: list[list[str]]) -> Iterator[list[list[str]]]:
+    start = size = 0
+    for stop, sentence in enumerate(sentences, 1):
+        size += len(sentence)
+        if size >= _POSITIONS_AT_ONCE or stop == len(sentences):
+            yield sentences[start:stop]
+            start, size = stop, 0

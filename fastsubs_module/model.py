@@ -1,7 +1,7 @@
 """`FastSubs`: a loaded model, and the questions it answers."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -11,18 +11,32 @@ import numpy as np
 from fastsubs_module.errors import ModelError
 from fastsubs_module.index.saving import save_index, saved_name
 from fastsubs_module.loading import find_model, load_index, load_search
-from fastsubs_module.results import Batch, Substitute
-from fastsubs_module.search.auto import announce
-from fastsubs_module.search.base import Search
+from fastsubs_module.ngrams.sentences import Sentence, as_list, refuse_many, split_sentences, split_words
+from fastsubs_module.ngrams.vocabulary import Indices, Positions, check_index, sample_of
+from fastsubs_module.results import (
+    Batch,
+    Scores,
+    Substitute,
+    WordScore,
+    as_probability,
+    list_substitutes,
+    list_word_scores,
+    perplexity_of,
+)
+from fastsubs_module.search.base import Best, Detail, Search
+from fastsubs_module.search.candidates import rank_candidates
 from fastsubs_module.search.indexed import IndexSearch
-from fastsubs_module.search.running import Options, check_count, find_best
-from fastsubs_module.search.sampling import draw
-from fastsubs_module.sources.source import Source
-from fastsubs_module.vocabulary import Positions, Sentence, split_sentences, split_words
+from fastsubs_module.search.sampling import Draws, draw
+from fastsubs_module.search.scoring import Terms, score_sentence, score_words
+from fastsubs_module.search.top_n import Options, find_best
+from fastsubs_module.sources.source import Source, as_vocabulary
+
+Seed = int | Sequence[int] | np.random.Generator | None
+WordsOrFile = str | os.PathLike[str] | Iterable[str] | None
 
 
 class FastSubs:
-    """The likeliest substitutes for the words of a sentence under an n-gram model, exactly.
+    """An n-gram model: the likeliest substitutes for the words of a sentence, exactly, and its scores.
 
     Make one with `from_pretrained` or `from_hub`. It is safe to share between threads, and it pickles
     as a reference to its files. A sentence is a string, split at ASCII white space, or a list of words;
@@ -46,8 +60,9 @@ class FastSubs:
         local_files_only: bool = False,
         max_bytes: int | None = None,
         method: str = "auto",
+        vocabulary: WordsOrFile = None,
     ) -> "FastSubs":
-        """Load a Hub repository, a local file or folder, or by default the bundled English model.
+        """Load a Hub repository or URL, a local file or folder, or by default the bundled English model.
 
         The first load builds an index and caches it. A model that cannot be used raises `ModelError`.
 
@@ -55,16 +70,18 @@ class FastSubs:
             filename: the model's file, needed only where there are several.
             revision: a branch, tag or commit on the Hub.
             subfolder: look only here.
-            repo_type: "model" or "dataset"; by default, whichever exists.
+            repo_type: "model", "dataset" or "space"; by default, whichever of the first two exists.
             token: for private and gated repositories; by default the stored one, and False for none.
             local_files_only: use the Hub's cache and make no request.
             max_bytes: refuse a larger file before downloading it, and stop unpacking one at this size.
             method: for a KenLM binary, "index" builds the index now, and "scan" reads the binary at each
                 query instead. "auto" scans a large one until enough is asked for an index to pay.
+            vocabulary: for a KenLM binary built without its words, those words or a file that lists them,
+                here or in the repository. By default, such a file is looked for.
         """
         name = Path(model) if isinstance(model, os.PathLike) else model
         options = filename, revision, subfolder, repo_type, token, local_files_only, max_bytes
-        return cls._load(Source(name, *options, method=method))
+        return cls._load(Source(name, *options, method=method, vocabulary=as_vocabulary(vocabulary)))
 
     @classmethod
     def from_hub(
@@ -79,10 +96,13 @@ class FastSubs:
         local_files_only: bool = False,
         max_bytes: int | None = None,
         method: str = "auto",
+        vocabulary: WordsOrFile = None,
     ) -> "FastSubs":
         """Like `from_pretrained`, for names from strangers: never a local path, and by default no token."""
         options = filename, revision, subfolder, repo_type, token, local_files_only, max_bytes
-        return cls._load(Source(repo or "", *options, hub_only=True, method=method))
+        return cls._load(
+            Source(repo or "", *options, hub_only=True, method=method, vocabulary=as_vocabulary(vocabulary))
+        )
 
     @classmethod
     def _load(cls, source: Source) -> "FastSubs":
@@ -114,41 +134,29 @@ class FastSubs:
         *,
         p: float | None = None,
         special_tokens: bool = False,
+        candidates: Iterable[str] | None = None,
     ) -> list[Substitute]:
-        """The best words for one position: `n` of them, or fewer if they surely hold a share `p` of it."""
-        options = Options(n, p, special_tokens)
-        words, position = self._position(sentence, index, special_tokens)
-        return Batch(self._search.vocabulary, [words], position, find_best(self._search, position, options))[
-            0
-        ]
+        """The best words for one position: `n` of them, or fewer if they surely hold a share `p` of it.
+
+        With `candidates`, the best `n` of those words alone.
+        """
+        options, position = Options(n, p, special_tokens), self._position(sentence, index, special_tokens)
+        if candidates is None:
+            return self._first_row(find_best(self._search, position, options, Detail.TOTALS))
+        if p is not None:
+            raise ValueError("p is a share of the whole vocabulary, so it does not go with candidates")
+        ranked = rank_candidates(self._search, position, candidates, special_tokens)
+        return list(self._with_probabilities(position, ranked[:n]))
 
     def iter_substitutes(
         self, sentence: Sentence, index: int, *, special_tokens: bool = False
     ) -> Iterator[Substitute]:
         """Every substitute, best first, each found only when it is asked for."""
-        vocabulary = self._search.vocabulary
-        _, position = self._position(sentence, index, special_tokens)
-        total = float(find_best(self._search, position, Options(n=1)).total[0])
-        hidden = vocabulary.hidden(special_tokens)
-        ranked = self._search.ranked(position.tokens, int(position.at[0]))
-        return (Substitute(vocabulary.words[i], s, 10 ** (s - total)) for i, s in ranked if i not in hidden)
-
-    def sample(
-        self,
-        sentence: Sentence,
-        index: int,
-        k: int = 1,
-        seed: int | np.random.Generator | None = None,
-        *,
-        special_tokens: bool = False,
-    ) -> list[Substitute]:
-        """`k` independent draws from the position's whole distribution. The same seed gives the same."""
-        check_count("k", k)
-        words, position = self._position(sentence, index, special_tokens)
-        drawn = draw(
-            self._search, position, k, Options(special_tokens=special_tokens), np.random.default_rng(seed)
+        position, vocabulary = self._position(sentence, index, special_tokens), self._search.vocabulary
+        hidden, ranked = vocabulary.hidden(special_tokens), self._search.ranked(position.tokens, index + 1)
+        return self._with_probabilities(
+            position, ((vocabulary.words[i], s) for i, s in ranked if i not in hidden)
         )
-        return Batch(self._search.vocabulary, [words], position, drawn)[0]
 
     def batch(
         self,
@@ -158,23 +166,135 @@ class FastSubs:
         *,
         p: float | None = None,
         special_tokens: bool = False,
+        indices: Indices | None = None,
     ) -> Batch:
-        """Every position of every sentence, as arrays, on all cores unless `threads` is fewer."""
-        options, vocabulary = Options(n, p, special_tokens, threads), self._search.vocabulary
-        words = split_sentences(sentences)
-        vocabulary.warn_of_mismatch(words)
-        positions = vocabulary.encode(words, ends=special_tokens)
-        announce(self._search, len(positions.at))
-        return Batch(vocabulary, words, positions, find_best(self._search, positions, options))
+        """Every position of every sentence, as arrays, on all cores unless `threads` is fewer.
 
-    def _position(self, sentence: Sentence, index: int, ends: bool) -> tuple[list[str], Positions]:
+        With `indices`, which has an index or a list of them for each sentence, only those positions.
+        """
+        options, words = Options(n, p, special_tokens, threads), split_sentences(sentences)
+        positions = self._positions(words, indices, special_tokens)
+        return Batch(self._search.vocabulary, words, positions, find_best(self._search, positions, options))
+
+    def sample(
+        self,
+        sentence: Sentence,
+        index: int,
+        k: int = 1,
+        seed: Seed = None,
+        *,
+        special_tokens: bool = False,
+        n: int | None = None,
+        p: float | None = None,
+        temperature: float = 1.0,
+        exclude_original: bool = False,
+    ) -> list[Substitute]:
+        """`k` independent draws for one position. The same seed gives the same.
+
+        Args:
+            n, p: draw from the list that `substitutes` gives, which is much faster than from all words.
+            temperature: under 1 favours the likeliest words, and over 1 evens them out.
+            exclude_original: never draw the word that stands there. `n` then counts the other words.
+        """
+        draws, options = Draws(k, temperature), Options(n, p, special_tokens, None, exclude_original)
+        position = self._position(sentence, index, special_tokens)
+        return self._first_row(draw(self._search, position, draws, options, np.random.default_rng(seed)))
+
+    def sample_batch(
+        self,
+        sentences: Iterable[Sentence],
+        k: int = 1,
+        seed: Seed = None,
+        *,
+        special_tokens: bool = False,
+        n: int | None = None,
+        p: float | None = None,
+        temperature: float = 1.0,
+        exclude_original: bool = False,
+        indices: Indices | None = None,
+        threads: int | None = None,
+    ) -> Batch:
+        """`sample` at the positions that `batch` would take. The draws do not depend on `threads`."""
+        draws, options = Draws(k, temperature), Options(n, p, special_tokens, threads, exclude_original)
+        words = split_sentences(sentences)
+        positions = self._positions(words, indices, special_tokens)
+        drawn = draw(self._search, positions, draws, options, np.random.default_rng(seed))
+        return Batch(self._search.vocabulary, words, positions, drawn)
+
+    def next_words(
+        self, prefix: Sentence, n: int | None = 10, *, p: float | None = None, special_tokens: bool = False
+    ) -> list[Substitute]:
+        """The best words to follow the start of a sentence. A score is the word's own log10 probability."""
+        refuse_many(prefix, "next_words_batch")
+        options, words = Options(n, p, special_tokens), split_words(prefix)
+        position = self._position(words, len(words), True)
+        return self._first_row(find_best(self._search, position, options, Detail.TOTALS))
+
+    def next_words_batch(
+        self,
+        prefixes: Iterable[Sentence],
+        n: int | None = 10,
+        threads: int | None = None,
+        *,
+        p: float | None = None,
+        special_tokens: bool = False,
+    ) -> Batch:
+        """`next_words` as arrays, one row a prefix. The actual word of each row is `</s>`."""
+        options, words = Options(n, p, special_tokens, threads), split_sentences(prefixes)
+        positions = self._positions(words, map(len, words), True)
+        return Batch(self._search.vocabulary, words, positions, find_best(self._search, positions, options))
+
+    def score(self, sentence: Sentence, bos: bool = True, eos: bool = True) -> float:
+        """The sentence's log10 probability, as in `kenlm`: after `<s>` if `bos`, with `</s>` if `eos`."""
+        return float(self._score_one(sentence, bos, eos)[0].sum())
+
+    def perplexity(self, sentence: Sentence) -> float:
+        """10 to the power of minus the mean score of its words and its end, as in `kenlm`."""
+        scores, _, _ = self._score_one(sentence, True, True)
+        return float(perplexity_of(scores.sum(), len(scores)))
+
+    def full_scores(self, sentence: Sentence, bos: bool = True, eos: bool = True) -> list[WordScore]:
+        """The terms of `score`: one for each word, and with `eos` one for the sentence's end."""
+        return list_word_scores(*self._score_one(sentence, bos, eos))
+
+    def score_batch(
+        self, sentences: Iterable[Sentence], threads: int | None = None, *, bos: bool = True, eos: bool = True
+    ) -> Scores:
+        """`score`, `perplexity` and `full_scores` of many sentences, as arrays."""
+        options, rows = Options(threads=threads), as_list(sentences)
+        scores = Scores(*score_words(self._search, rows, bool(bos), bool(eos), options.threads))
+        self._search.vocabulary.warn_of_mismatch(split_sentences(sample_of(rows)))
+        return scores
+
+    def _score_one(self, sentence: Sentence, bos: bool, eos: bool) -> Terms:
+        refuse_many(sentence, "score_batch")
+        return score_sentence(self._search, split_words(sentence, keep_markers=True), bool(bos), bool(eos))
+
+    def _position(self, sentence: Sentence, index: int, ends: bool) -> Positions:
         words, vocabulary = split_words(sentence), self._search.vocabulary
-        check_count("index", index, least=0)
-        if index >= len(words) + ends:
-            raise ValueError(f"index {index} is outside a sentence of {len(words)} words, counted from 0")
-        vocabulary.warn_of_mismatch([words[:index] + words[index + 1 :]])
-        announce(self._search, 1)
-        return words, vocabulary.encode([words], ends)._replace(at=np.array([index + 1], np.int64))
+        check_index(index, len(words), ends)
+        self._search.expect(1)
+        return vocabulary.encode_one(words, index)
+
+    def _positions(self, words: list[list[str]], indices: Indices | None, ends: bool) -> Positions:
+        vocabulary = self._search.vocabulary
+        positions = (
+            vocabulary.encode(words, ends)
+            if indices is None
+            else vocabulary.encode_chosen(words, indices, ends)
+        )
+        vocabulary.warn_of_mismatch(words)
+        self._search.expect(len(positions.at))
+        return positions
+
+    def _first_row(self, best: Best) -> list[Substitute]:
+        return list_substitutes(self._search.vocabulary, best.ids[0], best.scores[0], best.total[0])
+
+    def _with_probabilities(
+        self, position: Positions, scored: Iterable[tuple[str, float]]
+    ) -> Iterator[Substitute]:
+        total = find_best(self._search, position, Options(n=1), Detail.TOTALS).total[0]
+        return (Substitute(word, score, float(as_probability(score, total))) for word, score in scored)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _restore, (self._search.reference(), self._name, self._source)

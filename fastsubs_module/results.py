@@ -1,16 +1,20 @@
 """What searches return."""
 
+import math
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import chain
-from typing import NamedTuple
+from itertools import chain, repeat
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from fastsubs_module.ngrams.tables import END
+from fastsubs_module.ngrams.vocabulary import Positions, Vocabulary
 from fastsubs_module.search.base import Best
-from fastsubs_module.tables import END
-from fastsubs_module.vocabulary import Positions, Vocabulary
+from fastsubs_module.search.scoring import Terms
+
+_LN_10 = math.log(10)
 
 
 class Substitute(NamedTuple):
@@ -19,14 +23,38 @@ class Substitute(NamedTuple):
     probability: float  # among all candidates for this position, shown or not
 
 
+class WordScore(NamedTuple):
+    score: float  # log10 probability, given the words before it
+    ngram_length: int  # of the longest n-gram that the model lists, ending in this word
+    unknown: bool  # whether the model lacks the word, and so scored `<unk>`
+
+
+def list_substitutes(
+    vocabulary: Vocabulary, ids: NDArray[np.int32], scores: NDArray[np.float64], total: float
+) -> list[Substitute]:
+    """One row of a search's answer, less its padding."""
+    if len(ids) and ids[-1] < 0:
+        ids, scores = ids[ids >= 0], scores[ids >= 0]
+    columns = vocabulary.spellings.take(ids).tolist(), scores.tolist(), as_probability(scores, total).tolist()
+    return list(map(tuple.__new__, repeat(Substitute), zip(*columns, strict=True)))  # twice as fast as a call
+
+
+def list_word_scores(scores: NDArray, ngram_lengths: NDArray, unknown: NDArray) -> list[WordScore]:
+    return list(map(WordScore, scores.tolist(), ngram_lengths.tolist(), unknown.tolist()))
+
+
+def as_probability(score: Any, total: Any) -> Any:
+    return np.exp((score - total) * _LN_10)
+
+
 class Batch:
-    """Substitutes for many positions: one row of each array a position, in the text's order.
+    """Substitutes for many positions: one row of each array a position, sentence by sentence.
 
     `batch[row]` is that row's list of `Substitute`.
 
     Attributes:
         ids, words, scores, probabilities: [positions, n], best first. `ids` are places in the model's
-            `vocabulary`. A row that `p` ended early is padded with -1, "", -inf and 0.
+            `vocabulary`. A row that ended early is padded with -1, "", -inf and 0.
         sentence_indices, word_indices: where each position is, both from 0.
         actual_words: the word that stands there, as it was given.
         actual_scores, actual_probabilities: its score and probability; those of `<unk>` if it is unknown.
@@ -36,12 +64,8 @@ class Batch:
     """
 
     def __init__(self, vocabulary: Vocabulary, sentences: list[list[str]], positions: Positions, best: Best):
-        self._vocabulary, self._sentences, self._at, self._totals = (
-            vocabulary,
-            sentences,
-            positions.at,
-            best.total,
-        )
+        self._vocabulary, self._sentences = vocabulary, sentences
+        self._at, self._totals = positions.at, best.total
         begins = np.flatnonzero(positions.tokens == vocabulary.begin)
         self.ids = best.ids
         self.scores = best.scores
@@ -49,7 +73,7 @@ class Batch:
         self.word_indices = positions.at - begins[self.sentence_indices] - 1
         self.unknown = positions.tokens[positions.at] == vocabulary.unknown
         self.actual_scores = best.own_score
-        self.actual_probabilities = 10 ** (best.own_score - best.total)
+        self.actual_probabilities = as_probability(best.own_score, best.total)
         self.actual_ranks = np.where(self.unknown, 0, best.own_rank)
         self.entropies = best.entropy
 
@@ -59,7 +83,7 @@ class Batch:
 
     @cached_property
     def probabilities(self) -> NDArray[np.float64]:
-        return np.exp((self.scores - self._totals[:, None]) * np.log(10))
+        return as_probability(self.scores, self._totals[:, None])
 
     @cached_property
     def actual_words(self) -> NDArray[np.object_]:
@@ -70,12 +94,57 @@ class Batch:
         return len(self.ids)
 
     def __getitem__(self, row: int) -> list[Substitute]:
-        words, scores = self._vocabulary.words, self.scores[row]
-        entries = self.ids[row].tolist(), scores.tolist(), (10 ** (scores - self._totals[row])).tolist()
-        return [Substitute(words[i], score, p) for i, score, p in zip(*entries, strict=True) if i >= 0]
+        return list_substitutes(self._vocabulary, self.ids[row], self.scores[row], self._totals[row])
 
     def __iter__(self) -> Iterator[list[Substitute]]:
         return map(self.__getitem__, range(len(self)))
 
     def __repr__(self) -> str:
         return f"<Batch of {len(self):,} positions with up to {self.ids.shape[1]:,} substitutes each>"
+
+
+class Scores:
+    """Many sentences' scores. `scores[row]` is that sentence's list of `WordScore`.
+
+    Attributes:
+        scores, perplexities: one a sentence. A score is a log10 probability.
+        perplexity: of all the sentences together.
+        word_scores, ngram_lengths, unknown: one a word, and one for each sentence's end if that was scored.
+        sentence_indices: the sentence that each of those belongs to, from 0.
+    """
+
+    def __init__(self, terms: Terms, counts: NDArray[np.int64]) -> None:
+        self.word_scores, self.ngram_lengths, self.unknown = terms
+        self._counts = counts
+        self._stops = np.cumsum(self._counts)
+        self.sentence_indices = np.repeat(np.arange(len(self._counts)), self._counts)
+        self.scores = np.bincount(self.sentence_indices, self.word_scores, len(self._counts)).astype(
+            np.float64
+        )
+
+    @cached_property
+    def perplexities(self) -> NDArray[np.float64]:
+        return perplexity_of(self.scores, self._counts)
+
+    @cached_property
+    def perplexity(self) -> float:
+        return float(perplexity_of(self.scores.sum(), len(self.word_scores)))
+
+    def __len__(self) -> int:
+        return len(self.scores)
+
+    def __getitem__(self, row: int) -> list[WordScore]:
+        part = slice(self._stops[row] - self._counts[row], self._stops[row])
+        return list_word_scores(self.word_scores[part], self.ngram_lengths[part], self.unknown[part])
+
+    def __iter__(self) -> Iterator[list[WordScore]]:
+        return map(self.__getitem__, range(len(self)))
+
+    def __repr__(self) -> str:
+        return f"<Scores of {len(self):,} sentences: perplexity {self.perplexity:,.1f}>"
+
+
+def perplexity_of(score: Any, words: Any) -> Any:
+    """NaN where nothing was scored."""
+    with np.errstate(invalid="ignore", over="ignore"):
+        return np.power(10.0, np.divide(-score, words))

@@ -12,10 +12,11 @@ ORDER = {
     "polywer_metric": """
         text reference matchers alignment configs results statistics io rendering integrations cli hub""",
     "fastsubs_module": """
-        errors progress threads compiled atomic rows tables room vocabulary sources arpa kenlm training index
-        search results verification loading model predictability measurement commands fastsubs demo
-        __init__""",
+        errors system ngrams sources formats index search results loading model measurement commands fastsubs
+        demo __init__""",
 }
+# All that FASTSUBS borrows. PolyWER borrows nothing.
+SHARED = ("polywer_metric.io.", "polywer_metric.jit.")
 
 
 def imports(path):
@@ -38,6 +39,8 @@ def test_a_stage_imports_only_earlier_stages(package):
     for module, path in modules(package).items():
         for name in imports(path):
             top, *rest = name.split(".")
+            if package == "fastsubs_module" and name.startswith(SHARED):
+                continue
             if top in (*ORDER, "space", "tests"):
                 assert top == package, f"{module} imports {name}"
                 ours, theirs = module.split(".")[1], rest[0]

@@ -8,18 +8,18 @@ from pathlib import Path
 
 import pytest
 
-from fastsubs_module import compiled
+from fastsubs_module.system import kernels as fastsubs_kernels
 from polywer_metric import kernels
 from tests.fastsubs.running import full_disk
 
-pytestmark = pytest.mark.parametrize("kernel", [compiled.kernel, kernels.kernel], ids=["fastsubs", "polywer"])
+pytestmark = pytest.mark.parametrize("module", [fastsubs_kernels, kernels], ids=["fastsubs", "polywer"])
 
 
-def test_kernels_run_where_no_folder_can_cache_them(tmp_path, kernel):
+def test_kernels_run_where_no_folder_can_cache_them(tmp_path, module):
     # Files where the folders should be: permissions would not stop a test that runs as root.
     (tmp_path / "__pycache__").touch()
     (tmp_path / "probe.py").write_text(
-        f"from {kernel.__module__} import kernel\n@kernel\ndef f(x): return x + 1"
+        f"from {module.__name__} import kernel\n@kernel\ndef f(x): return x + 1"
     )
     blocked = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(tmp_path / "__pycache__"))
     environment = os.environ | blocked | {"PYTHONPATH": str(Path(__file__).parents[1])}
@@ -27,11 +27,11 @@ def test_kernels_run_where_no_folder_can_cache_them(tmp_path, kernel):
     assert subprocess.check_output(command, cwd=tmp_path, env=environment) == b"2\n"
 
 
-def test_kernels_are_cached_and_run_all_the_same_on_a_full_disk(tmp_path, kernel):
+def test_kernels_are_cached_and_run_all_the_same_on_a_full_disk(tmp_path, module):
     (tmp_path / "probe.py").write_text("def f(x): return x + 1")
     function = runpy.run_path(tmp_path / "probe.py", run_name=__name__)["f"]
     with full_disk(0):
-        assert kernel(function)(1) == 2
-    first, second = kernel(function), kernel(function)
+        assert module.kernel(function)(1) == 2
+    first, second = module.kernel(function), module.kernel(function)
     assert first(1) == second(1) == 2
-    assert (len(first.stats.cache_hits), len(second.stats.cache_hits)) == (0, 1)
+    assert [len(getattr(each, "compiled", each).stats.cache_hits) for each in (first, second)] == [0, 1]

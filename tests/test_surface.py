@@ -8,7 +8,8 @@ import typer
 
 import fastsubs_module
 import polywer_metric
-from fastsubs_module.commands import fastsubs, fastsubs_lm
+from fastsubs_module.commands.fastsubs.app import app as fastsubs
+from fastsubs_module.commands.fastsubs_lm.app import app as fastsubs_lm
 from polywer_metric.cli.app import app
 from polywer_metric.messages import Fault
 from polywer_metric.options import Options
@@ -19,7 +20,7 @@ from polywer_metric.statistics.calibration import Calibration
 from polywer_metric.statistics.comparison import Comparison
 
 RETURNED = [Calibration, Comparison, Fault, Interval, Row, Step, Totals]
-COMMANDS = {"polywer": app, "fastsubs": fastsubs.app, "fastsubs-lm": fastsubs_lm.app}
+COMMANDS = {"polywer": app, "fastsubs": fastsubs, "fastsubs-lm": fastsubs_lm}
 
 
 def describe(name, value):
@@ -46,8 +47,10 @@ def surface():
     for package in (polywer_metric, fastsubs_module):
         for name in package.__all__:
             yield from describe(f"{package.__name__}.{name}", getattr(package, name))
-    batch = fastsubs_module.FastSubs.from_pretrained().batch(["a"], n=1)
-    yield from (f"fastsubs_module.Batch.{name}" for name in vars(batch) if not name.startswith("_"))
+    lm = fastsubs_module.FastSubs.from_pretrained()
+    for result in (lm.batch(["a"], n=1), lm.score_batch(["a"])):
+        names = (name for name in vars(result) if not name.startswith("_"))
+        yield from (f"fastsubs_module.{type(result).__name__}.{name}" for name in names)
     for returned in RETURNED:
         yield from describe(returned.__name__, returned)
     yield from (f"option {option.name}={option.default!r}" for option in fields(Options))

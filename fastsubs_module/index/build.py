@@ -7,12 +7,13 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsubs_module.atomic import atomic_write
 from fastsubs_module.index.file import HASH_MULTIPLIER, RANKED_FROM, Cells, shapes_of, unit_of, write_index
+from fastsubs_module.index.hashing import make_tables
 from fastsubs_module.index.weights import Ids, backed_off, standardise
-from fastsubs_module.progress import progress
-from fastsubs_module.rows import lexical_order, run_starts
-from fastsubs_module.tables import Ngrams, NgramTables
+from fastsubs_module.ngrams.sorting import lexical_order, run_starts
+from fastsubs_module.ngrams.tables import Ngrams, NgramTables
+from fastsubs_module.system.atomic import atomic_write
+from fastsubs_module.system.progress import progress
 
 Shape = tuple[NDArray[np.uint32], Cells]  # a directory of buckets, and the records that it points into
 
@@ -27,17 +28,20 @@ def build_index(tables: NgramTables, path: Path) -> None:
             nonlocal done
             report(done := done + rows)
 
-        vocabulary, orders = standardise(tables)
+        vocabulary, orders, notes = standardise(tables)
         del tables  # frees them, if the caller kept none
-        gains = []
+        gains, prefixes = [], []
         for ngrams in orders:
-            gains.append(ngrams.logp - backed_off(orders, ngrams.ids))
+            unlisted, prefix = backed_off(orders, ngrams.ids)
+            gains.append(ngrams.logp - unlisted)
+            prefixes.append(prefix)
             advance(len(ngrams.logp))
         bits = _fraction_bits(orders, gains)
         counts = [vocabulary.listed, *(len(ngrams.logp) for ngrams in orders[1:])]
         with atomic_write(path) as file:
             shapes = _shapes(orders, gains, unit_of(bits), vocabulary.end, advance)
-            write_index(file, vocabulary, counts, bits, shapes)
+            hashed = make_tables(orders, prefixes) if all((rows >= 0).all() for rows in prefixes) else ()
+            write_index(file, vocabulary, counts, notes, bits, shapes, hashed)
 
 
 def _fraction_bits(orders: list[Ngrams], gains: list[NDArray[np.float64]]) -> int:

@@ -4,12 +4,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from fastsubs_module.atomic import PARTIAL
 from fastsubs_module.errors import ModelError
 from fastsubs_module.index.build import build_index
 from fastsubs_module.index.digests import cache_folder, digest
 from fastsubs_module.index.file import SUFFIX, VERSION, Index, open_index
-from fastsubs_module.tables import NgramTables
+from fastsubs_module.ngrams.tables import NgramTables
 
 
 def index_path(model: Path) -> Path:
@@ -49,7 +48,7 @@ def _building(path: Path) -> Iterator[None]:
     lock = path.with_suffix(".lock")
     with FileLock(lock):
         try:
-            for abandoned in path.parent.glob(f"{path.name}.*{PARTIAL}"):
+            for abandoned in path.parent.glob(f".{path.stem}.*"):
                 abandoned.unlink(missing_ok=True)
             yield
         finally:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import xxhash
 
-from fastsubs_module.atomic import atomic_write
+from fastsubs_module.system.atomic import atomic_write
 
 REMEMBERED_FROM = 1 << 30  # bytes
 

@@ -4,8 +4,9 @@ import json
 import math
 import mmap
 import struct
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -15,11 +16,11 @@ from numpy.typing import NDArray
 
 from fastsubs_module.errors import ModelError
 from fastsubs_module.index.digests import digest
-from fastsubs_module.tables import MAX_ORDER
-from fastsubs_module.vocabulary import Vocabulary
+from fastsubs_module.ngrams.tables import MAX_ORDER
+from fastsubs_module.ngrams.vocabulary import Vocabulary
 
 MAGIC = b"FASTSUBS"
-VERSION = 1
+VERSION = 2  # format 1 lacks only the hash tables and the notes
 SUFFIX = ".fastsubs"
 RANKED_FROM = 32  # lists this long also store their order by weight
 HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
@@ -29,6 +30,8 @@ _LENGTH = struct.Struct("<Q")  # of the description, which stands just before it
 _CHECKSUM_BYTES = 16
 
 Cells = NDArray[np.int32]
+Entries = NDArray[np.void]
+ENTRY = np.dtype([("key", "<u8"), ("logp", "<f4"), ("backoff", "<f4")])
 
 # The columns of `Index.shapes`. A shape is the patterns of one order with the hole in one place.
 ORDER, HOLE, COLUMNS, BUCKETS, DIRECTORY, RECORDS, STOP = range(7)
@@ -40,20 +43,30 @@ class Index:
     checksum: str
     vocabulary: Vocabulary
     counts: list[int]  # listed n-grams of each order
+    notes: tuple[str, ...]  # what was odd about the model's file
     fraction_bits: int
     shapes: NDArray[np.int64]
     cells: Cells
+    tables: NDArray[
+        np.int64
+    ]  # each one's home slots, start and stop; none if some n-gram's prefix is missing
+    entries: Entries
     content: mmap.mmap
 
-    @property
+    @cached_property
     def unit(self) -> float:
         return unit_of(self.fraction_bits)
 
-    @property
+    @cached_property
     def unigram_weights(self) -> Cells:
         """Of the candidates, falling."""
         start = self.shapes[0, RECORDS] + 1 + len(self.vocabulary.words)
         return self.cells[start : start + self.vocabulary.candidates]
+
+    @cached_property
+    def forward_shapes(self) -> NDArray[np.int64]:
+        """Those whose hole is last, one an order: they list the words that follow each context."""
+        return self.shapes[self.shapes[:, HOLE] == self.shapes[:, ORDER] - 1]
 
 
 def unit_of(fraction_bits: int) -> float:
@@ -71,10 +84,12 @@ def write_index(
     file: BinaryIO,
     vocabulary: Vocabulary,
     counts: list[int],
+    notes: Iterable[str],
     fraction_bits: int,
     shapes: Iterable[tuple[NDArray[np.uint32], Cells]],
+    tables: Iterable[tuple[int, Entries]],
 ) -> None:
-    """Write each shape's directory and records as it comes, so that only one is ever in memory."""
+    """Write each shape and each table as it comes, so that only one is ever in memory."""
     checksum = xxhash.xxh3_128()
 
     def write(data: Any) -> None:
@@ -88,9 +103,15 @@ def write_index(
         write(records.astype("<i4", copy=False).data)
         sizes.append([len(directory) - 1, len(records)])
         del directory, records
+    write(bytes(-4 * sum(buckets + 1 + cells for buckets, cells in sizes) % ENTRY.itemsize))
+    table_sizes = []
+    for homes, entries in tables:
+        write(entries.view(np.uint8).data)
+        table_sizes.append([homes, len(entries)])
+        del entries
     write("\n".join(vocabulary.words).encode(errors="surrogateescape"))
     facts = {"counts": counts, "candidates": vocabulary.candidates, "fraction_bits": fraction_bits}
-    description = json.dumps({**facts, "shapes": sizes}).encode()
+    description = json.dumps({**facts, "shapes": sizes, "tables": table_sizes, "notes": list(notes)}).encode()
     write(description + _LENGTH.pack(len(description)))
     file.write(checksum.digest())
 
@@ -107,9 +128,9 @@ def open_index(path: Path, name: str | None = None) -> Index:
         head = file.read(_HEAD.size)
         if len(head) < _HEAD.size or not head.startswith(MAGIC):
             raise ModelError(f"{name} is cut short, or is not a FASTSUBS index; {remedy}")
-        if (version := _HEAD.unpack(head)[1]) != VERSION:
+        if not 1 <= (version := _HEAD.unpack(head)[1]) <= VERSION:
             raise ModelError(
-                f"{name} is an index of format {version}, and this release reads format {VERSION}; "
+                f"{name} is an index of format {version}, and this release reads up to format {VERSION}; "
                 "upgrade, or rebuild it with `fastsubs-lm index`"
             )
         data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
@@ -127,27 +148,42 @@ def _parse(path: Path, checksum: str, data: mmap.mmap) -> Index:
     words_end = description_end - _LENGTH.unpack_from(data, description_end)[0]
     _require(_HEAD.size < words_end > description_end - (1 << 16), "its description")
     facts = json.loads(data[words_end:description_end])
-    whole: Callable[[Any], bool] = lambda value: type(value) is int and 0 <= value < 1 << 32  # noqa: E731
     counts, candidates, bits = facts["counts"], facts["candidates"], facts["fraction_bits"]
-    _require(1 <= len(counts) <= MAX_ORDER and all(map(whole, [*counts, candidates, bits])), "its counts")
+    _require(1 <= len(counts) <= MAX_ORDER and all(map(_is_count, [*counts, candidates, bits])), "its counts")
     _require(bits <= 24, "its scale")
+    notes = tuple(facts.get("notes", ()))
+    _require(all(isinstance(note, str) for note in notes), "its notes")
 
     shapes, size = [], 0
     for shape, (buckets, cells) in zip(shapes_of(len(counts)), facts["shapes"], strict=True):
-        _require(whole(buckets) and whole(cells) and buckets > 0, "its shapes")
+        _require(_is_count(buckets) and _is_count(cells) and buckets > 0, "its shapes")
         shapes.append((*shape, buckets, size, size + buckets + 1, size + buckets + 1 + cells))
         size = shapes[-1][STOP]
-    _require(_HEAD.size + 4 * size < words_end, "its size")
+    entries_start = _HEAD.size + 4 * (size + -size % 4 * ("tables" in facts))
+    tables, slots = [], 0
+    for homes, length in facts.get("tables", ()):
+        _require(_is_count(homes) and _is_count(length) and 0 < homes <= length, "its tables")
+        tables.append((homes, slots, slots := slots + length))
+    words_start = entries_start + slots * ENTRY.itemsize
+    _require(words_start < words_end, "its size")
 
-    words = data[_HEAD.size + 4 * size : words_end].decode(errors="surrogateescape").split("\n")
+    words = data[words_start:words_end].decode(errors="surrogateescape").split("\n")
     _require(0 < candidates <= counts[0] <= len(words) <= candidates + 3, "its words")
     _require(shapes[0][STOP] - shapes[0][RECORDS] > shapes[0][COLUMNS] * len(words), "its unigrams")
+    _require(not tables or (len(tables) == len(counts) and tables[0][0] == len(words)), "its tables")
     vocabulary = Vocabulary(words, candidates, counts[0])
     cells = np.frombuffer(data, "<i4", size, _HEAD.size)
-    index = Index(path, checksum, vocabulary, counts, bits, np.array(shapes, np.int64), cells, data)
+    entries = np.frombuffer(data, ENTRY, slots, entries_start)
+    arrays = np.array(shapes, np.int64), cells, np.array(tables, np.int64), entries
+    index = Index(path, checksum, vocabulary, counts, notes, bits, *arrays, data)
+    _require(cells[shapes[0][RECORDS]] == len(words), "its unigrams")
     weights = index.unigram_weights
     _require(vocabulary.begin >= candidates and (weights[:-1] >= weights[1:]).all(), "its words' order")
     return index
+
+
+def _is_count(value: Any) -> bool:
+    return type(value) is int and 0 <= value < 1 << 32
 
 
 def _require(holds: Any, part: str) -> None:

@@ -3,18 +3,18 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsubs_module.compiled import kernel
 from fastsubs_module.errors import ModelError
-from fastsubs_module.index.file import COLUMNS, HOLE, ORDER, RANKED_FROM, RECORDS, STOP, Cells, Index
+from fastsubs_module.index.file import COLUMNS, ORDER, RANKED_FROM, RECORDS, STOP, Cells, Index
 from fastsubs_module.index.weights import backed_off
-from fastsubs_module.rows import lexical_order
-from fastsubs_module.tables import Ngrams, NgramTables
+from fastsubs_module.ngrams.sorting import lexical_order
+from fastsubs_module.ngrams.tables import Ngrams, NgramTables
+from fastsubs_module.system.kernels import kernel
 
 
 def list_ngrams(index: Index) -> NgramTables:
     words = index.vocabulary.words
     orders: list[Ngrams] = []
-    for shape in index.shapes[index.shapes[:, HOLE] == index.shapes[:, ORDER] - 1]:
+    for shape in index.forward_shapes:
         order, records = int(shape[ORDER]), index.cells[shape[RECORDS] : shape[STOP]]
         count = index.counts[order - 1] if order > 1 else len(words)
         rows = np.zeros((min(count, len(records)), order + 2), np.int32)
@@ -23,12 +23,12 @@ def list_ngrams(index: Index) -> NgramTables:
             raise ModelError(f"{index.path} is a damaged index; rebuild it with `fastsubs-lm index`")
         rows = rows[lexical_order(rows[:, :order].T)]
         ids, backoff = rows[:, :order].copy(), -rows[:, -1] * index.unit
-        logp = rows[:, -2] * index.unit - backoff + backed_off(orders, ids)
+        logp = rows[:, -2] * index.unit - backoff + backed_off(orders, ids)[0]
         # Rounding must not lift a certain word above probability 1: KenLM would refuse the file.
         logp[np.abs(logp) < 2 * order * index.unit] = 0
         orders.append(Ngrams(ids, logp.astype(np.float32), backoff.astype(np.float32)))
     listed = index.vocabulary.listed
-    return NgramTables(words[:listed], [orders[0].rows(slice(listed)), *orders[1:]])
+    return NgramTables(words[:listed], [orders[0].rows(slice(listed)), *orders[1:]], index.notes)
 
 
 @kernel

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from fastsubs_module.atomic import atomic_write
 from fastsubs_module.index.file import SUFFIX, Index
 from fastsubs_module.sources.choice import model_stem
+from fastsubs_module.system.atomic import atomic_write
 
 
 def saved_name(model_name: str) -> str:

@@ -4,15 +4,14 @@ log10 P(word | context) is the sum of the gains of the listed n-grams that end a
 back-offs of the listed n-grams that end just before it.
 """
 
-import warnings
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fastsubs_module.errors import ModelError
-from fastsubs_module.rows import find_rows, lexical_order, run_starts
-from fastsubs_module.tables import (
+from fastsubs_module.ngrams.sorting import find_rows, lexical_order, run_starts
+from fastsubs_module.ngrams.tables import (
     BEGIN,
     END,
     IMPOSSIBLE,
@@ -23,13 +22,16 @@ from fastsubs_module.tables import (
     Ngrams,
     NgramTables,
 )
-from fastsubs_module.vocabulary import Vocabulary
+from fastsubs_module.ngrams.vocabulary import Vocabulary
 
 Ids = NDArray[np.int32]
 
 
-def standardise(tables: NgramTables) -> tuple[Vocabulary, list[Ngrams]]:
-    """Add missing markers, number the words by falling weight, bound the values, and drop repeats."""
+def standardise(tables: NgramTables) -> tuple[Vocabulary, list[Ngrams], list[str]]:
+    """Add missing markers, number the words by falling weight, bound the values, and drop repeats.
+
+    The notes are the tables' own, and one for each order with repeats.
+    """
     orders = list(tables.orders)
     while len(orders) > 1 and not len(orders[-1].logp):
         orders.pop()
@@ -57,13 +59,21 @@ def standardise(tables: NgramTables) -> tuple[Vocabulary, list[Ngrams]]:
         np.append(backoff[old_id], np.zeros(len(added), np.float32)),
     )
     vocabulary = Vocabulary([words[i] for i in old_id] + added, len(words) - (BEGIN in words), len(words))
-    return vocabulary, [unigrams, *(_without_repeats(n._replace(ids=new_id[n.ids])) for n in orders[1:])]
+    longer, notes = [], list(tables.notes)
+    for order, ngrams in enumerate(orders[1:], 2):
+        longer.append(_without_repeats(ngrams._replace(ids=new_id[ngrams.ids])))
+        if repeats := len(ngrams.logp) - len(longer[-1].logp):
+            notes.append(f"it repeats {repeats:,} of its {order}-grams; the first of each counts")
+    return vocabulary, [unigrams, *longer], notes
 
 
-def backed_off(lower: Sequence[Ngrams], ids: Ids) -> NDArray[np.float64]:
-    """The log10 probability that each n-gram would have if it were not listed. Its gain is the rest."""
+def backed_off(lower: Sequence[Ngrams], ids: Ids) -> tuple[NDArray[np.float64], Ids]:
+    """The log10 probability that each n-gram would have if it were not listed. Its gain is the rest.
+
+    Also each one's prefix, as a row of the order below, or -1.
+    """
     if ids.shape[1] == 1 or not len(ids):
-        return np.zeros(len(ids))
+        return np.zeros(len(ids)), np.zeros(len(ids), np.int32)
     shorter = lower[ids.shape[1] - 2]
     prefix: NDArray[np.integer]
     suffix: NDArray[np.integer]
@@ -73,8 +83,8 @@ def backed_off(lower: Sequence[Ngrams], ids: Ids) -> NDArray[np.float64]:
         prefix, suffix = find_rows(shorter.ids, ids[:, :-1]), find_rows(shorter.ids, ids[:, 1:])
     # Row -1, for "not listed", reads the appended zero.
     logp = np.append(shorter.backoff, 0.0)[prefix] + np.append(shorter.logp, 0.0)[suffix]
-    logp[suffix < 0] += backed_off(lower, ids[suffix < 0, 1:])
-    return logp
+    logp[suffix < 0] += backed_off(lower, ids[suffix < 0, 1:])[0]
+    return logp, prefix.astype(np.int32)
 
 
 def _bounded(values: NDArray[np.float32]) -> NDArray[np.float32]:
@@ -86,10 +96,4 @@ def _bounded(values: NDArray[np.float32]) -> NDArray[np.float32]:
 def _without_repeats(ngrams: Ngrams) -> Ngrams:
     """Sorted too, which makes every later sort and look-up kinder to the processor's cache."""
     order = lexical_order(ngrams.ids.T)
-    first = order[run_starts(ngrams.ids.take(order, axis=0))]
-    if repeats := len(order) - len(first):
-        message = (
-            f"The model repeats {repeats:,} of its {ngrams.ids.shape[1]}-grams; the first of each counts."
-        )
-        warnings.warn(message, stacklevel=2)
-    return ngrams.rows(first)
+    return ngrams.rows(order[run_starts(ngrams.ids.take(order, axis=0))])

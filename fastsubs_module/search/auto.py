@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastsubs_module.errors import ModelError
-from fastsubs_module.room import NoRoomError
+from fastsubs_module.ngrams.resources import ResourceError
+from fastsubs_module.ngrams.vocabulary import Positions
 from fastsubs_module.search.base import Best, Request, Search
-from fastsubs_module.vocabulary import Positions
 
 # A model this small is indexed in about a second.
 _INDEXED_AT_ONCE = 500_000  # n-grams
@@ -22,7 +22,7 @@ class AutoSearch(Search):
     """Scans until enough has been asked for an index to pay, then builds one if there is room."""
 
     def __init__(self, scan: Search, build: Callable[[], Search]) -> None:
-        self.vocabulary, self.counts = scan.vocabulary, scan.counts
+        self.vocabulary, self.counts, self.notes = scan.vocabulary, scan.counts, scan.notes
         self._scan = self.current = scan
         self._build: Callable[[], Search] | None = build
         ngrams = sum(self.counts)
@@ -32,14 +32,14 @@ class AutoSearch(Search):
         self.expect(0)
 
     def expect(self, positions: int) -> None:
-        """Called before each job, from the caller's own thread so that a build can be interrupted."""
+        """Builds in the caller's own thread, so that it can be interrupted."""
         self._scans_left -= positions
         if self._scans_left > 0 or (build := self._build) is None:
             return
         try:
             self.current = build()
         except (ModelError, MemoryError) as error:
-            if not (isinstance(error, NoRoomError | MemoryError) or isinstance(error.__cause__, OSError)):
+            if not (isinstance(error, ResourceError | MemoryError) or isinstance(error.__cause__, OSError)):
                 raise
             cause = str(error) if isinstance(error, ModelError) else "memory ran out"
             warnings.warn(f"Scanning the model, which is slower, as it has no index: {cause}", stacklevel=4)
@@ -47,6 +47,9 @@ class AutoSearch(Search):
 
     def reference(self) -> Callable[[], Search]:
         return self._scan.reference()  # the same before and after the switch; reopening finds the index
+
+    def token_scores(self, tokens: NDArray[np.int32]) -> tuple[NDArray[np.float64], NDArray[np.int8]]:
+        return self.current.token_scores(tokens)
 
     def scores(self, tokens: NDArray[np.int32], at: int) -> NDArray[np.float64]:
         return self.current.scores(tokens, at)
@@ -56,9 +59,3 @@ class AutoSearch(Search):
 
     def ranked(self, tokens: NDArray[np.int32], at: int) -> Iterator[tuple[int, float]]:
         return self.current.ranked(tokens, at)
-
-
-def announce(search: Search, positions: int) -> None:
-    """Tell any search how large the next job is."""
-    if isinstance(search, AutoSearch):
-        search.expect(positions)

@@ -2,18 +2,27 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
+from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsubs_module.vocabulary import Positions, Vocabulary
+from fastsubs_module.ngrams.vocabulary import Positions, Vocabulary
+
+
+class Detail(IntEnum):
+    """How much of `Best` is wanted. A search may leave the rest unset."""
+
+    SCORES = 0  # `ids` and `scores`
+    TOTALS = 1  # also `total` and `entropy`
+    ORIGINAL = 2  # also `own_score` and `own_rank`
 
 
 class Request(NamedTuple):
     n: int  # at least 0, and at most the candidates that are not hidden
     hidden: tuple[int, ...]  # up to two candidates that are neither returned nor counted in ranks
-    statistics: bool = True  # if not, a search may leave all but `ids` and `scores` unset
+    detail: Detail = Detail.ORIGINAL
 
 
 class Best(NamedTuple):
@@ -38,6 +47,19 @@ class Best(NamedTuple):
             np.zeros(column, np.int32),
         )
 
+    def choose(self, row: int, scores: NDArray[np.float64], own: int, request: Request) -> None:
+        """Write a row's best words, and its own word's place, from the whole vocabulary's scores."""
+        shown = scores.copy()
+        shown[list(request.hidden)] = -np.inf
+        if request.n:
+            contenders = np.flatnonzero(shown >= np.partition(shown, -request.n)[-request.n])
+            self.ids[row] = contenders[np.argsort(-shown[contenders], kind="stable")[: request.n]]
+            self.scores[row] = scores[self.ids[row]]
+        self.own_score[row], self.own_rank[row] = -np.inf, 0
+        if own < len(scores):
+            self.own_score[row] = scores[own]
+            self.own_rank[row] = 1 + (shown > scores[own]).sum() + (shown[:own] == scores[own]).sum()
+
     def rows(self, part: slice) -> "Best":
         return Best(*(column[part] for column in self))  # type: ignore[arg-type]
 
@@ -47,11 +69,19 @@ class Search(ABC):
 
     vocabulary: Vocabulary
     counts: list[int]  # listed n-grams of each order
+    notes: tuple[str, ...]  # what was odd about the model's file
     positions_at_once = 16  # a thread's share of work at a time: about half a second's worth
+
+    def expect(self, positions: int) -> None:  # noqa: B027
+        """Told before each job how large it is, from the caller's own thread."""
 
     @abstractmethod
     def reference(self) -> Callable[[], "Search"]:
         """A small picklable call that opens this again, or raises `OSError` or `ModelError`."""
+
+    @abstractmethod
+    def token_scores(self, tokens: NDArray[np.int32]) -> tuple[NDArray[np.float64], NDArray[np.int8]]:
+        """Each token's log10 probability after those since the last BOUNDARY, and its n-gram's length."""
 
     @abstractmethod
     def scores(self, tokens: NDArray[np.int32], at: int) -> NDArray[np.float64]:
@@ -61,20 +91,10 @@ class Search(ABC):
         """Write the answers for `positions` into the rows of `best`."""
         for row, at in enumerate(positions.at.tolist()):
             scores = self.scores(positions.tokens, at)
-            shown = scores.copy()
-            shown[list(request.hidden)] = -np.inf
-            if request.n:
-                contenders = np.flatnonzero(shown >= np.partition(shown, -request.n)[-request.n])
-                best.ids[row] = contenders[np.argsort(-shown[contenders], kind="stable")[: request.n]]
-                best.scores[row] = scores[best.ids[row]]
+            best.choose(row, scores, positions.tokens[at], request)
             masses = np.exp((scores - scores.max()) * np.log(10))
             best.total[row] = scores.max() + np.log10(masses.sum())
             best.entropy[row] = (masses * (best.total[row] - scores)).sum() / masses.sum() * np.log2(10)
-            own = positions.tokens[at]
-            best.own_score[row], best.own_rank[row] = -np.inf, 0
-            if own < len(scores):
-                best.own_score[row] = scores[own]
-                best.own_rank[row] = 1 + (shown > scores[own]).sum() + (shown[:own] == scores[own]).sum()
 
     def ranked(self, tokens: NDArray[np.int32], at: int) -> Iterator[tuple[int, float]]:
         """Every candidate's id and score, best first."""

@@ -11,14 +11,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsubs_module.compiled import kernel, prefetch, step, summing_step
 from fastsubs_module.index.file import Cells
 from fastsubs_module.search.base import Best
 from fastsubs_module.search.lookup import LENGTH, WEIGHTS, WORDS, Integers, Lists
-from fastsubs_module.search.workspace import BINS, Job, Sorter, Stack
+from fastsubs_module.search.stack import BINS, Job, Sorter, Stack
+from fastsubs_module.system.kernels import kernel, prefetch, step, summing_step
 
 TAKEN = -(2**31)  # below every score
 NARROWED_FROM = 64  # a shared list this long is worth raising the floor for
+MOST_OCTAVES = 900  # a mass stays within a float's range
+GRAIN = 2.0**24  # to a bit, in a total and an entropy
 # Fitted to 2 ** x on [0, 1], with a relative error under 1e-7.
 C0, C1, C2, C3, C4, C5 = map(
     np.float32, [0.99999994, 0.69315308, 0.24015361, 0.05582631, 0.00898934, 0.00187758]
@@ -27,7 +29,7 @@ C0, C1, C2, C3, C4, C5 = map(
 
 @kernel
 def search(job: Job, lists: Lists, stack: Stack, sorter: Sorter, best: Best) -> None:
-    depth = job.wanted * 0  # not a literal, for which numba would compile the steps a second time
+    depth = job.held
     for visit in range(len(job.visits)):
         position, shared = job.visits[visit], job.shared[visit]
         spans, constant = lists.spans[position], lists.constants[position]
@@ -49,8 +51,9 @@ def search(job: Job, lists: Lists, stack: Stack, sorter: Sorter, best: Best) -> 
         count, _, crowd = _shortlist(sorter, count, job.wanted)
         _sort(sorter.best[:count], crowd)
         _report(job, sorter.best[:count], constant, best, position)
-        if job.statistics:
+        if job.totals:
             _report_statistics(job, stack, depth, sorter.best[0] >> 32, constant, best, position)
+        if job.original:
             _report_own_word(job, spans[:depth], stack, constant, best, position)
 
         while depth > shared:
@@ -78,7 +81,7 @@ def _push(job: Job, span: Integers, stack: Stack, depth: int) -> None:
         stack.pool[last] = word  # kept only if `last` moves on: a branch here would be a coin toss
         last += np.uint64((old < floor) & (new >= floor))
     level.first, level.last, level.floor, level.journal = under.first, last, floor, under.journal + length
-    if job.statistics:
+    if job.totals:
         lost, lost_moment = _weigh(before, length * 0, job.fraction_bits)
         gained, gained_moment = _weigh(after, length * 0, job.fraction_bits)
         level.mass, level.moment = under.mass - lost + gained, under.moment - lost_moment + gained_moment
@@ -201,19 +204,34 @@ def _weigh(scores: Cells, octaves: int, fraction_bits: int) -> tuple[float, floa
     bits, step_size = fraction_bits & 31, np.float32(1 / (1 << fraction_bits))
     for i in range(len(scores)):
         x = np.float32(np.int32(scores[i] & np.int32((1 << bits) - 1))) * step_size
-        whole = min(
-            max(np.int32(np.int32(scores[i] >> bits) - np.int32(octaves)), np.int32(-900)), np.int32(900)
-        )
+        whole = np.int32(np.int32(scores[i] >> bits) - np.int32(octaves))
+        whole = min(max(whole, np.int32(-MOST_OCTAVES)), np.int32(MOST_OCTAVES))
         power = np.float64(_two_to_the(x)) * np.int64((np.int64(whole) + 1023) << 52).view(np.float64)
         mass += power
         moment += power * scores[i]
     return mass, moment
 
 
+def weigh_row(scores: Cells, octaves: int, fraction_bits: int) -> tuple[float, float]:
+    """`_weigh` in numpy. Each term is the same to the bit."""
+    x = (scores & ((1 << fraction_bits) - 1)).astype(np.float32) * np.float32(1 / (1 << fraction_bits))
+    whole = ((scores >> fraction_bits) - octaves).clip(-MOST_OCTAVES, MOST_OCTAVES)
+    powers = _two_to_the(x) * ((whole.astype(np.int64) + 1023) << 52).view(np.float64)
+    return float(powers.sum()), float((powers * scores).sum())
+
+
 @step
 def _two_to_the(x: np.float32) -> np.float32:
     """Apart from `_weigh` so that it is never reordered: a mass added must equal the same mass removed."""
     return C0 + x * (C1 + x * (C2 + x * (C3 + x * (C4 + x * C5))))
+
+
+@step
+def total_and_entropy(mass: float, moment: float, octaves: int, top: int, bits: int) -> tuple[float, float]:
+    """The total is in the weights' units. Both are rounded, so that the order of the sums leaves no trace."""
+    log2_mass, steps = np.log2(mass) + octaves, 1 << bits
+    entropy = np.rint((log2_mass - moment / mass / steps) * GRAIN) / GRAIN
+    return max(np.rint(log2_mass * GRAIN) / GRAIN * steps, top), max(entropy, 0.0)
 
 
 @step
@@ -225,9 +243,8 @@ def _report_statistics(
     if not (2.0**-800 < level.peak < 2.0**800 and mass > 1e-7 * level.peak):  # too little is left to trust
         octaves = top >> job.fraction_bits
         mass, moment = _weigh(stack.row, octaves, job.fraction_bits)
-    log2_mass, steps = np.log2(mass) + octaves, 1 << job.fraction_bits
-    best.total[position] = (constant + max(log2_mass * steps, top)) * job.unit
-    best.entropy[position] = max(log2_mass - moment / mass / steps, 0.0)
+    total, best.entropy[position] = total_and_entropy(mass, moment, octaves, top, job.fraction_bits)
+    best.total[position] = (constant + total) * job.unit
 
 
 @step
@@ -269,8 +286,3 @@ def _risen_past(before: Cells, after: Cells, bar: np.int32) -> Any:
     for i in range(len(before)):
         change = np.int32(change + np.int32(after[i] > bar) - np.int32(before[i] > bar))
     return change
-
-
-@kernel
-def weigh(scores: Cells, octaves: int, fraction_bits: int) -> tuple[float, float]:
-    return _weigh(scores, octaves, fraction_bits)

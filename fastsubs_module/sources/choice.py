@@ -4,14 +4,17 @@ import re
 from collections.abc import Collection
 from pathlib import PurePosixPath
 
-from fastsubs_module.errors import ModelError
+from fastsubs_module.errors import ModelError, printable
+
+MAX_FILES = 100_000  # in a folder or a repository that is searched
 
 _PACKED = r"(\.(gz|bz2|xz|zst))?$"
 # The forms that one model can take, the most useful first.
 _FORMS = [
     re.compile(r"\.fastsubs$", re.IGNORECASE),
     re.compile(r"(\.lm)?\.(arpa|lm)" + _PACKED, re.IGNORECASE),
-    re.compile(r"(\.arpa|\.lm)?\.(binary|klm|kenlm|trie|bin)$", re.IGNORECASE),
+    re.compile(r"(\.arpa|\.lm)?\.(binary|klm|kenlm|trie|scorer|bin)$", re.IGNORECASE),
+    re.compile(r"(\.lm)?\.(dmp|blm|carpa)$", re.IGNORECASE),  # not read, but an error can name its converter
 ]
 _NEURAL = re.compile(r"(pytorch|adapter|openvino|ggml|diffusion|training_args|optimizer|scheduler|rng_state)")
 _NGRAM = re.compile(r"gram|arpa|kenlm|(?<![a-z])(k?lm|trie|probing)(?![a-z])|language_model")
@@ -43,13 +46,14 @@ def choose(files: Collection[str], folder: str, where: str) -> str:
     if found:
         raise ModelError(f"{where} holds several models; choose one as the filename: {listing(found)}")
     raise ModelError(
-        f"{where} holds no n-gram model (*.arpa, *.lm, *.fastsubs, *.binary or language_model/*.bin). "
+        f"{where} holds no n-gram model (*.arpa, *.lm, *.fastsubs, *.binary, *.scorer or "
+        "language_model/*.bin). "
         f"If one of its files is one, give it as the filename: {listing(inside) or 'it has no files'}"
     )
 
 
 def listing(files: list[str]) -> str:
-    return ", ".join(files[:30]) + (f" and {len(files) - 30:,} more" if len(files) > 30 else "")
+    return printable(", ".join(files[:30])) + (f" and {len(files) - 30:,} more" if len(files) > 30 else "")
 
 
 def _is_plausible(file: str, files: Collection[str]) -> bool:

@@ -4,9 +4,9 @@ import gzip
 import re
 from pathlib import Path
 
-from fastsubs_module.arpa.writer import save_arpa
-from fastsubs_module.atomic import atomic_write
-from fastsubs_module.training import train
+from fastsubs_module.formats.arpa.writer import save_arpa
+from fastsubs_module.ngrams.training import train
+from fastsubs_module.system.atomic import atomic_write
 
 GCIDE = Path("/usr/share/dictd/gcide.dict.dz")
 FOLDER = Path.home() / ".cache" / "polywer-fastsubs-benchmarks"

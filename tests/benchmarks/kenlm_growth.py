@@ -9,10 +9,10 @@ import warnings
 
 import numpy as np
 
-from fastsubs_module.arpa.writer import save_arpa
-from fastsubs_module.kenlm import bloom, recovery
-from fastsubs_module.kenlm.probing import SUFFIX_FACTOR, bucket_keys, word_terms
-from fastsubs_module.training import train
+from fastsubs_module.formats.arpa.writer import save_arpa
+from fastsubs_module.formats.kenlm import bloom, recovery
+from fastsubs_module.formats.kenlm.probing import SUFFIX_FACTOR, bucket_keys, word_terms
+from fastsubs_module.ngrams.training import train
 from tests.benchmarks import fastsubs_corpus
 from tests.benchmarks.kenlm_models import converted, open_binary
 

@@ -9,9 +9,9 @@ import time
 from pathlib import Path
 
 from fastsubs_module import FastSubs
-from fastsubs_module.arpa.reader import read_counts
+from fastsubs_module.formats.arpa.reader import read_counts
 from fastsubs_module.loading import find_model, read_tables
-from fastsubs_module.room import Size
+from fastsubs_module.ngrams.resources import Size
 from fastsubs_module.sources.source import Source
 from tests.benchmarks import fastsubs_corpus
 from tests.benchmarks.kenlm_models import ARGUMENTS, converted, verdict

@@ -3,7 +3,7 @@
 import os
 import subprocess
 
-from fastsubs_module.kenlm.binary import Binary
+from fastsubs_module.formats.kenlm.binary import Binary
 
 ARGUMENTS = {
     "probing": ["probing"],
@@ -25,7 +25,7 @@ def converted(arpa, kind):
 
 
 def open_binary(path):
-    return Binary(path, path.name, lambda _: None)
+    return Binary(path, path.name)
 
 
 def verdict(met):

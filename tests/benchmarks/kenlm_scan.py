@@ -6,7 +6,7 @@ import time
 import numpy as np
 
 from fastsubs_module import FastSubs
-from fastsubs_module.verification import open_kenlm
+from fastsubs_module.commands.fastsubs_lm.verify import open_kenlm
 from tests.benchmarks import fastsubs_corpus
 from tests.benchmarks.kenlm_models import ARGUMENTS, converted, verdict
 

@@ -1,6 +1,7 @@
 import pytest
 
 from fastsubs_module import FastSubs
+from polywer_metric import jit
 from tests.fastsubs.models import PETS
 from tests.loopback_hub import LoopbackHub
 
@@ -10,6 +11,14 @@ def _index_cache(tmp_path_factory):
     """Tests share one cache, and never the user's."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("FASTSUBS_CACHE", str(tmp_path_factory.mktemp("indexes")))
+        yield
+
+
+@pytest.fixture(scope="package", autouse=True)
+def _compiled_kernels():
+    """No job is small, so the kernels are tested as compiled. test_small_jobs.py holds the two ways equal."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(jit, "INTERPRETED_SECONDS", 0)
         yield
 
 

@@ -2,6 +2,10 @@
 
 import math
 import random
+import tempfile
+from pathlib import Path
+
+from fastsubs_module import FastSubs
 
 PETS = """\\data\\
 ngram 1=8
@@ -125,3 +129,29 @@ def normalised(scores):
     best = max(scores.values())
     total = math.fsum(10 ** (score - best) for score in scores.values())
     return {word: 10 ** (score - best) / total for word, score in scores.items()}
+
+
+def word_scores(model, words, bos=True, eos=True):
+    """Each word's log probability, the length of its longest listed n-gram, and whether it is unknown."""
+    order, known = max(map(len, model)), {ngram[0] for ngram in model} | {"<s>", "</s>"}
+    tokens = ["<s>"] * bos + [word if word in known else "<unk>" for word in words] + ["</s>"] * eos
+    ngrams = [tuple(tokens[max(end - order, 0) : end]) for end in range(1 + bos, len(tokens) + 1)]
+    return [
+        (
+            log_probability(model, ngram),
+            max([1, *(k for k in range(len(ngram) + 1) if k and ngram[-k:] in model)]),
+            ngram[-1] == "<unk>",
+        )
+        for ngram in ngrams
+    ]
+
+
+def with_prefixes(model):
+    """The model with a made-up entry for each missing prefix, as most toolkits' models have."""
+    return {ngram[:k]: (-1.5, -0.25) for ngram in model for k in range(1, len(ngram))} | model
+
+
+def load(model):
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder) / "random.arpa").write_text(to_arpa(model))
+        return FastSubs.from_pretrained(path)

@@ -11,9 +11,10 @@ from unittest import mock
 
 from typer.testing import CliRunner
 
-from fastsubs_module.commands import fastsubs, fastsubs_lm
+from fastsubs_module.commands.fastsubs.app import app as fastsubs
+from fastsubs_module.commands.fastsubs_lm.app import app as fastsubs_lm
 
-APPS = {"fastsubs": fastsubs.app, "fastsubs-lm": fastsubs_lm.app}
+APPS = {"fastsubs": fastsubs, "fastsubs-lm": fastsubs_lm}
 
 
 def run(program, *arguments, text=""):

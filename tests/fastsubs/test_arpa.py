@@ -11,9 +11,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fastsubs_module import FastSubs, ModelError
-from fastsubs_module.arpa import lines, reader
-from fastsubs_module.arpa.reader import read_arpa
-from fastsubs_module.arpa.writer import save_arpa
+from fastsubs_module.formats.arpa import blocks, lines
+from fastsubs_module.formats.arpa.reader import read_arpa
+from fastsubs_module.formats.arpa.writer import save_arpa
 from tests.fastsubs.models import PETS, difference, from_tables, parse, random_model, to_arpa
 
 PLAIN = PETS.encode()
@@ -55,8 +55,7 @@ def test_every_dialect_is_the_same_model(read, dialect):
     assert difference(read(DIALECTS[dialect]), parse(PETS)) < 1e-6
 
 
-def test_lines_may_straddle_blocks_and_tables_may_grow(read, monkeypatch):
-    monkeypatch.setattr(reader, "_ROWS_AT_ONCE", 3)
+def test_lines_may_straddle_blocks(read, monkeypatch):
     monkeypatch.setattr(lines, "_read_block", lambda file, _: file.read(7))
     assert difference(read(DIALECTS["windows"]), parse(PETS)) < 1e-6
 
@@ -71,6 +70,68 @@ def test_the_first_of_a_repeated_entry_counts(tmp_path, pets):
     assert "line 10: the unigram `</s>`" in str(caught[0].message)
     assert "1 of its 2-grams" in str(caught[1].message)
     assert list(lm.batch(["a cat"], special_tokens=True)) == list(pets.batch(["a cat"], special_tokens=True))
+
+
+@pytest.mark.parametrize("copy_first", [True, False])
+def test_an_end_copied_from_the_start_gives_way(tmp_path, pets, copy_first):
+    ends = ["0\t</s>\t-0.5\n", "-0.9\t</s>\n"][:: 1 if copy_first else -1]
+    (tmp_path / "ends.arpa").write_text(PETS.replace("1=8", "1=9").replace("-0.9\t</s>\n", "".join(ends)))
+    with pytest.warns(UserWarning, match="line 10: the unigram `</s>` is repeated"):
+        lm = FastSubs.from_pretrained(tmp_path / "ends.arpa")
+    assert list(lm.batch(["a cat"], special_tokens=True)) == list(pets.batch(["a cat"], special_tokens=True))
+
+
+def test_another_word_of_log_probability_0_does_not_give_way(read):
+    assert read(PLAIN.replace(b"1=8", b"1=9").replace(b"-0.7\ta", b"0\ta\n-0.7\ta"))["a",] == (0, 0)
+
+
+@pytest.mark.parametrize(("first", "second"), [("<unk>", "<UNK>"), ("<UNK>", "<unk>")])
+def test_the_two_unknown_words_are_one_and_the_later_counts(read, first, second):
+    text = (
+        PETS.replace("<unk>", first).replace("1=8", "1=9").replace("-0.7\ta", f"-3\t{second}\t-0.5\n-0.7\ta")
+    )
+    model = read(
+        text.replace("-0.4\ta cat", f"-0.5\ta {first}").replace("a dog\t", f"{second} dog\t").encode()
+    )
+    assert (model["<unk>",], model["a", "<unk>"][0], model["<unk>", "dog"][0]) == ((-3, -0.5), -0.5, -0.5)
+    assert ("<UNK>",) not in model
+
+
+def test_a_warning_stays_with_the_index_and_names_the_file_that_was_asked_for(tmp_path, cache):
+    text = PETS.replace("1=8", "1=9").replace("-0.7\ta", "-1\tcat\n-0.7\ta")
+    for name in ("first.arpa", "same.arpa"):
+        (tmp_path / name).write_text(text)
+        with pytest.warns(UserWarning, match=f"{name}: line 12: the unigram `cat` is repeated"):
+            saved = FastSubs.from_pretrained(tmp_path / name).save_pretrained(tmp_path / "saved")
+    assert len(list(cache.iterdir())) == 1 and b"first.arpa" not in saved.read_bytes()
+    with pytest.warns(UserWarning, match="same.fastsubs: line 12"):
+        FastSubs.from_pretrained(saved)
+
+
+@pytest.mark.parametrize(
+    ("start", "message"),
+    [
+        (
+            b"Trie Language Model\3\1\0\0\0",
+            "CMU Sphinx binary.*`sphinx_lm_convert -i 'my model.lm.bin' -o model.arpa",
+        ),
+        (b"\x11\0\0\0Darpa Trigram LM\0", "CMU Sphinx DMP.*sphinx_lm_convert"),
+        (gzip.compress(b"SRILM_BINARY_NGRAM_002\n"), "SRILM binary.*-write-lm"),
+        (b"blmt 3 10 20 30\n", "IRSTLM.*compile-lm"),
+        (b"iARPA\n" + PLAIN, "IRSTLM.*compile-lm"),  # its probabilities are not yet interpolated
+        (b"\xd6\xfd\xb2\x7e\6\0\0\0vector", "OpenFst.*ngramprint"),
+        (b"\0B<ConstArpaLm> ", "Kaldi"),
+        (b"PK\3\4\0\0", "zip archive"),
+        (b"lm.arpa".ljust(257, b"\0") + b"ustar\0", "tar archive"),
+        (b"\x80\4\x95\0", "pickle"),
+        (b"GGUF\3\0", "neural"),
+    ],
+    ids=lambda value: value[:10] if isinstance(value, str) else "",
+)
+def test_other_formats_are_named(tmp_path, start, message):
+    (tmp_path / "my model.lm.bin").write_bytes(start)
+    with pytest.raises(ModelError, match=message):
+        FastSubs.from_pretrained(tmp_path)
 
 
 @pytest.mark.parametrize("word", ["c\u00a0t", "c\u2028t", "c\x0ct", "1e5", "\\cat", "c\udce9t", "猫"])
@@ -123,7 +184,6 @@ def test_faults_are_named_with_their_line(read, old, new, message):
     ],
     ids=["line", "preamble", "blanks", "repeats"],
 )
-@pytest.mark.filterwarnings("ignore:.*is repeated")
 def test_a_compressed_flood_is_refused_in_little_memory(read, start, filler, message):
     flood = gzip.compress(start) + gzip.compress(filler * (2**20 // len(filler))) * 300
     read(PLAIN)
@@ -152,7 +212,7 @@ def outcome(read, content):
 
 @settings(max_examples=250)
 @given(st.integers(0, 10**9))
-def test_on_mangled_files_the_kernel_agrees_with_the_plain_reader(read, seed):
+def test_on_mangled_files_reading_by_blocks_agrees_with_reading_by_lines(read, seed):
     rng, content = random.Random(seed), bytearray(PLAIN)
     pieces = [
         b"",
@@ -170,13 +230,18 @@ def test_on_mangled_files_the_kernel_agrees_with_the_plain_reader(read, seed):
         b"9" * 400,
         b"0" * 90,
         b"a",
+        b"+",
+        b"_",
+        b"x",
+        b"inf",
+        b"nan",
     ]
     for _ in range(rng.randint(1, 3)):
         at = rng.randrange(rng.choice([0, PLAIN.index(b"\\2-")]), len(PLAIN))
         content[at : at + rng.choice([0, 0, 1, 9])] = rng.choice(pieces)
     fast = outcome(read, content)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(reader, "scan", lambda text, start, table, into, row: (start, row))
+        patch.setattr(blocks, "read_block", lambda *_: None)
         plain = outcome(read, content)
     assert fast == plain if isinstance(plain, str) else difference(fast, plain) < 1e-5
 

@@ -3,6 +3,7 @@ import json
 import os
 import pty
 import signal
+import subprocess
 import sys
 from pathlib import Path
 
@@ -11,8 +12,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fastsubs_module.commands import reading, streaming
-from fastsubs_module.commands.formatting import format_rows, pack
+from fastsubs_module.commands import lines as reading
+from fastsubs_module.commands.fastsubs import streaming
+from fastsubs_module.commands.fastsubs.formatting import format_rows, pack
 from fastsubs_module.search.indexed import IndexSearch
 from tests.fastsubs.models import PETS, brute_force, difference, parse
 from tests.fastsubs.running import entries, run, start
@@ -92,6 +94,8 @@ def test_samples_keep_within_the_limits(pets_file):
         return set(entries(line))
 
     assert drawn("-n", 2) == {"cat", "dog"} < drawn()
+    assert drawn("-n", 1, "--exclude-original") == {"dog"}
+    assert len(drawn("--temperature", 0.01)) == 1
 
 
 def test_other_encodings_pass_through_with_a_warning(tmp_path):
@@ -110,6 +114,8 @@ def test_other_encodings_pass_through_with_a_warning(tmp_path):
         ("", b"a" * 200, "line 1: the line is past the limit"),
         ("-n 0", b"", "-n"),
         ("-p nan", b"", "p"),
+        ("--temperature 2", b"", "only with --sample"),
+        ("--sample 1 --temperature 0", b"", "temperature must be a number above 0"),
         ("-z --json", b"", "-z goes with neither"),
         ("--revision v1", b"", "a revision applies to a Hub repository"),
     ],
@@ -155,6 +161,32 @@ def test_at_a_terminal_each_line_is_answered_at_once_and_ctrl_c_is_calm(pets, pe
     os.close(keyboard), os.close(terminal)
 
 
+@pytest.mark.parametrize("program", ["fastsubs", "fastsubs_lm"])
+def test_ctrl_c_is_calm_while_the_command_is_still_importing(program):
+    script = f"""
+import signal, sys
+signal.signal(signal.SIGINT, signal.default_int_handler)
+sys.addaudithook(lambda event, of: (event, *of[:1]) == ("import", "numpy") and signal.raise_signal(2))
+from fastsubs_module.commands.{program} import main
+main()
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, input="")
+    assert (done.returncode, done.stderr.count("\n"), "interrupted" in done.stderr) == (130, 1, True)
+
+
+def test_a_terminal_is_not_sent_a_models_control_characters(tmp_path):
+    (tmp_path / "lm.arpa").write_text(PETS.replace("cat", "c\x1b[2J\x9bt"), "utf-8")
+    assert r"c\x1b[2J\x9bt" in run("fastsubs-lm", "info", tmp_path).stdout
+    assert b"c\x1b[2J" in run("fastsubs", tmp_path, text="a").stdout_bytes  # a pipe gets the word itself
+    for command in (["fastsubs"], ["fastsubs-lm", "next-words"]):
+        screen, terminal = pty.openpty()
+        with start(*command, "-n", 2, tmp_path, stdout=terminal) as process:
+            process.communicate(b"a\n")
+        shown = os.read(screen, 10_000)
+        assert rb"c\x1b[2J" in shown and b"\x1b" not in shown
+        os.close(screen), os.close(terminal)
+
+
 def test_a_closed_pipe_is_quiet(pets, pets_file):
     with start("fastsubs", pets_file) as process:
         process.stdout.close()
@@ -184,6 +216,43 @@ def test_a_full_disk_under_the_output_is_one_line(pets, pets_file):
     with Path("/dev/full").open("wb") as full, start("fastsubs", pets_file, stdout=full) as process:
         assert process.communicate(b"a cat\n")[1] == b"fastsubs: No space left on device\n"
     assert process.returncode == 1
+
+
+def test_score_and_perplexity_answer_each_line(pets, pets_file):
+    lines = ["a cat sleeps", "", "a zebra"]
+
+    def output(*arguments):
+        return run("fastsubs-lm", *arguments, pets_file, text="\r\n".join(lines)).stdout.splitlines()
+
+    assert output("score") == [f"{pets.score(line):.6f}" for line in lines]
+    assert output("score", "--no-bos", "--no-eos") == [
+        f"{pets.score(line, False, False):.6f}" for line in lines
+    ]
+    assert output("perplexity") == [f"{pets.perplexity(line):.6f}" for line in lines]
+    assert (
+        output("score", "--words")[2] == "-3.850000\ta -0.150000 2 0\tzebra -2.750000 1 1\t</s> -0.950000 1 0"
+    )
+    last = json.loads(output("score", "--json", "--words")[2])
+    assert (last["line"], last["unknown"], last["perplexity"]) == (3, 1, pytest.approx(10 ** (3.85 / 3)))
+    assert last["words"][1] == {
+        "word": "zebra",
+        "score": pytest.approx(-2.75),
+        "ngram_length": 1,
+        "unknown": True,
+    }
+    total = sum(map(pets.score, lines))
+    values = [float(line.rpartition(" ")[2]) for line in output("perplexity", "--total")]
+    assert values == pytest.approx([10 ** (-total / 8), 10 ** (-(total + 2.75) / 7), 1, 8])
+    assert "is empty" in run("fastsubs-lm", "perplexity", "--total", pets_file).stderr
+
+
+def test_next_words_answers_each_line(pets, pets_file):
+    lines = run("fastsubs-lm", "next-words", "-n", 2, pets_file, text="a\n\n").stdout.splitlines()
+    assert lines[0] == "cat -0.300000\tdog -0.700000" and lines[1].startswith("a -0.150000\t")
+    row = json.loads(
+        run("fastsubs-lm", "next-words", "--json", "--special-tokens", pets_file, text="a").stdout
+    )
+    assert row == {"line": 1, "next_words": [s._asdict() for s in pets.next_words("a", special_tokens=True)]}
 
 
 def test_index_info_and_export(pets_file, tmp_path):

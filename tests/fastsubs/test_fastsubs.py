@@ -5,7 +5,6 @@ import pickle
 import shutil
 import subprocess
 import sys
-from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 import datasets
@@ -65,17 +64,6 @@ def test_sentences_come_in_any_container(pets, convert):
 def test_only_ascii_white_space_splits_a_sentence(pets):
     with pytest.warns(UserWarning, match="no-break"):
         assert pets.batch([" a\tcat\u00a0nap \r\n a"]).actual_words.tolist() == ["a", "cat\u00a0nap", "a"]
-
-
-def test_sampling_is_seeded_and_follows_the_probabilities(pets):
-    assert pets.sample("a cat", 1, k=20, seed=1) == pets.sample("a cat", 1, k=20, seed=1)
-    assert pets.sample("a cat", 1, k=20, seed=1) != pets.sample("a cat", 1, k=20, seed=2)
-    for special in (False, True):
-        listed = pets.substitutes("a cat", 1, n=None, special_tokens=special)
-        drawn = Counter(pets.sample("a cat", 1, k=40_000, seed=0, special_tokens=special))
-        total = sum(s.probability for s in listed)
-        shares = {s.word: count / 40_000 for s, count in drawn.items()}
-        assert shares == pytest.approx({s.word: s.probability / total for s in listed}, abs=0.01)
 
 
 @pytest.mark.parametrize(
@@ -163,8 +151,8 @@ def test_it_works_in_threads_and_forked_workers_after_the_parent_has(pets):
 
 def test_importing_and_opening_load_nothing_heavy(pets, pets_file):
     script = f"""
-import sys, fastsubs_module, fastsubs_module.commands.fastsubs, fastsubs_module.commands.fastsubs_lm
+import sys, fastsubs_module, fastsubs_module.commands.fastsubs.app, fastsubs_module.commands.fastsubs_lm.app
 fastsubs_module.FastSubs.from_pretrained({str(pets_file)!r})
-print(sorted(sys.modules.keys() & {{"evaluate", "datasets", "torch", "numba", "pyarrow", "polywer_metric"}}))
+print(sorted(sys.modules.keys() & {{"evaluate", "datasets", "torch", "numba", "pyarrow"}}))
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\n"

@@ -1,12 +1,17 @@
 """Against the C program's output, `lmplz`'s models, and other toolkits' files."""
 
 import gzip
+import random
+import re
+from itertools import chain, product
 
+import numpy as np
 import pytest
 
 from fastsubs_module import FastSubs, ModelError
-from fastsubs_module.arpa.reader import read_arpa
-from fastsubs_module.training import train
+from fastsubs_module.commands.fastsubs_lm.verify import open_kenlm
+from fastsubs_module.formats.arpa.reader import read_arpa
+from fastsubs_module.ngrams.training import train
 from tests.fastsubs.models import brute_force, difference, from_tables
 from tests.fastsubs.running import entries, run
 
@@ -72,6 +77,47 @@ def test_other_toolkits_models_load_and_score_by_the_definition(data):
         for index in range(len(words) + 1):
             found = {s.word: s.score for s in lm.substitutes(words, index, n=None, special_tokens=True)}
             assert found == pytest.approx(brute_force(model, words, index), abs=1e-4), path.name
+
+
+def test_the_real_one_of_two_ends_counts(data):
+    with pytest.warns(UserWarning, match="line 10: the unigram `</s>` is repeated; .* copy of `<s>`"):
+        lm = FastSubs.from_pretrained(data / "two_ends.arpa")
+    assert lm.score("", bos=False) == pytest.approx(-0.8946384)
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_scores_equal_kenlms_on_every_model_that_it_loads(data):
+    pytest.importorskip("kenlm")
+    found = [*data.glob("**/*.arpa*"), *data.glob("**/*.lm*"), *data.glob("kenlm/*.bin")]
+    # kenlm takes the wrong one of two ends, and needs no words.
+    paths = [path for path in found if not re.search("broken|two_ends|without_vocabulary", str(path))]
+    text, compared = (data / "sentences.txt").read_text().splitlines(), []
+    for path in paths:
+        try:
+            peer = open_kenlm(path, path.name)
+        except ModelError:
+            continue
+        for method in ("index", "scan") if path.suffix == ".bin" else ("auto",):
+            lm, rng = FastSubs.from_pretrained(path, method=method), random.Random(0)
+            words = [*lm.vocabulary[:12], "<s>", "unheard"]
+            lines = text + [" ".join(rng.choices(words, k=rng.randrange(9))) for _ in range(200)]
+            # One of the files gives <s> a log probability of -inf, which we read as -99.
+            impossible = {line for line in lines if peer.score(line) == -np.inf}
+            assert (lm.score_batch(impossible).scores < -99).all()
+            lines = [line for line in lines if line not in impossible]
+            for bos, eos in product([True, False], repeat=2):
+                scores = lm.score_batch(lines, bos=bos, eos=eos)
+                theirs = [list(peer.full_scores(line, bos, eos)) for line in lines]
+                logp, lengths, unknown = zip(*chain.from_iterable(theirs), strict=True)
+                assert scores.word_scores == pytest.approx(logp, abs=1e-4), path
+                totals = [peer.score(line, bos, eos) for line in lines]
+                assert scores.scores == pytest.approx(totals, abs=1e-4, rel=3e-7)  # kenlm sums in float32
+                assert scores.unknown.tolist() == list(unknown)
+                if "mixat" in path.name or path.suffix == ".bin":  # kenlm also counts n-grams that it adds
+                    assert scores.ngram_lengths.tolist() == list(lengths)
+            assert lm.perplexity(lines[0]) == pytest.approx(peer.perplexity(lines[0]), rel=1e-4)
+        compared.append(path.name)
+    assert len(compared) >= 15, compared
 
 
 @pytest.mark.parametrize(

@@ -6,13 +6,12 @@ import shutil
 import time
 
 import pytest
+from huggingface_hub import HfApi
 
 from fastsubs_module import FastSubs, ModelError
-from fastsubs_module.loading import find_model
 from fastsubs_module.sources.choice import choose
-from fastsubs_module.sources.source import Source
 from tests.fastsubs.models import PETS
-from tests.loopback_hub import TOKEN
+from tests.loopback_hub import TOKEN, LoopbackHub
 
 COWS = PETS.replace("cat", "cow")
 
@@ -63,6 +62,8 @@ def test_a_new_commit_is_picked_up(hub):
         ("decoder/big.bin decoder/attrs.json decoder/pytorch_model.bin", "decoder/big.bin"),
         ("en.arpa.bin en.sp.model", "en.arpa.bin"),
         ("model.bin 4gram.ARPA.GZ", "4gram.ARPA.GZ"),
+        ("model.tflite alphabet.txt huge-vocabulary.scorer", "huge-vocabulary.scorer"),
+        ("en.lm.bin en.lm.DMP en.lm.gz", "en.lm.gz"),
         ("5gram.bin 5gram.arpa", "5gram.arpa"),
         ("lm.arpa.xz lm.fastsubs", "lm.fastsubs"),
     ],
@@ -81,11 +82,68 @@ def test_weights_are_no_model(hub, file):
     assert hub.downloads() == []
 
 
-def test_a_companion_file_is_fetched_only_on_request(hub):
-    hub.add("owner/lm", {"language_model/lm.arpa": PETS, "language_model/unigrams.txt": "cat"})
-    file = find_model(Source("owner/lm"))
-    assert hub.downloads() == ["language_model/lm.arpa"]
-    assert (file.beside("unigrams.txt").read_text(), file.beside("other.txt")) == ("cat", None)
+def test_the_tree_is_listed_since_the_siblings_can_be_cut_short(hub, monkeypatch):
+    hub.add("owner/lm", {"a.txt": "", "deep/down/lm.arpa": PETS})
+    repo_info = HfApi.repo_info
+
+    def cut_short(*arguments, **options):
+        info = repo_info(*arguments, **options)
+        info.siblings = info.siblings[:1]
+        return info
+
+    monkeypatch.setattr(HfApi, "repo_info", cut_short)
+    assert best(FastSubs.from_pretrained("owner/lm")) == "cat"
+    assert best(FastSubs.from_pretrained("owner/lm", "deep/down/lm.arpa")) == "cat"
+
+
+def test_in_a_vast_repository_the_model_must_be_named(hub, monkeypatch):
+    monkeypatch.setattr("fastsubs_module.sources.hub.MAX_FILES", 5)
+    hub.add("owner/lm", {"lm.arpa": PETS} | {f"clips/{number}.wav": "" for number in range(9)})
+    with pytest.raises(ModelError, match="more than 5 files; name the model's own"):
+        FastSubs.from_pretrained("owner/lm")
+    assert best(FastSubs.from_pretrained("owner/lm", "lm.arpa")) == "cat"
+
+
+@pytest.mark.parametrize(
+    ("url", "word"),
+    [
+        ("https://huggingface.co/owner/lm", "cat"),
+        ("huggingface.co/owner/lm/", "cat"),
+        ("https://hf.co/owner/lm.git", "cat"),
+        ("https://huggingface.co/owner/lm?not-for-all-audiences=true#use", "cat"),
+        ("https://huggingface.co/owner/lm/tree/main", "cat"),
+        ("https://huggingface.co/owner/lm/tree/main/the%20farm", "cow"),
+        ("https://huggingface.co/owner/lm/blob/main/the%20farm/lm.arpa", "cow"),
+        ("https://huggingface.co/owner/lm/resolve/main/the%20farm/lm.arpa?download=true", "cow"),
+        ("https://huggingface.co/owner/lm/blob/refs%2Fpr%2F1/new.arpa", "hen"),
+        ("https://huggingface.co/owner/lm/tree/refs/pr/1", "hen"),
+        ("https://huggingface.co/datasets/owner/lm", "owl"),
+        ("https://huggingface.co/spaces/owner/lm/blob/main/lm.arpa", "fox"),
+        ("hf://owner/lm/the farm/lm.arpa", "cow"),
+        ("hf://owner/lm@refs/pr/1", "hen"),
+        ("hf://datasets/owner/lm/lm.arpa", "owl"),
+    ],
+)
+def test_a_pasted_address_names_a_model(hub, url, word):
+    hub.add("owner/lm", {"language_model/lm.arpa": PETS, "the farm/lm.arpa": COWS})
+    hub.add("owner/lm", {"new.arpa": PETS.replace("cat", "hen")}, branch="refs/pr/1")
+    hub.add("owner/lm", {"lm.arpa": PETS.replace("cat", "owl")}, "dataset")
+    hub.add("owner/lm", {"lm.arpa": PETS.replace("cat", "fox")}, "space")
+    assert best(FastSubs.from_pretrained(url)) == best(FastSubs.from_hub(url)) == word
+
+
+def test_a_mirrors_address_works_and_any_other_is_refused_unvisited(hub):
+    hub.add("owner/lm", {"lm.arpa": PETS})
+    with LoopbackHub() as other:
+        for url, options, message in [
+            (f"{other.url}/owner/lm", {}, "not the Hugging Face Hub; download"),
+            ("https://huggingface.co/owner", {}, "not the address of a Hub repository"),
+            ("https://huggingface.co/owner/lm/tree/main", {"revision": "v1"}, "gives the revision as 'main'"),
+        ]:
+            with pytest.raises(ModelError, match=message):
+                FastSubs.from_pretrained(url, **options)
+        assert hub.requests == other.requests == []
+    assert best(FastSubs.from_pretrained(f"{hub.url}/owner/lm")) == "cat"
 
 
 def test_missing_private_and_gated_repositories(hub):

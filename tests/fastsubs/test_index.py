@@ -17,12 +17,21 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fastsubs_module import FastSubs, ModelError
-from fastsubs_module.arpa.reader import read_arpa
+from fastsubs_module.formats.arpa.reader import read_arpa
 from fastsubs_module.index import build, digests
 from fastsubs_module.index import cache as caching
 from fastsubs_module.index.file import open_index
 from fastsubs_module.index.listing import list_ngrams
-from tests.fastsubs.models import PETS, brute_force, difference, from_tables, parse, random_model, to_arpa
+from tests.fastsubs.models import (
+    PETS,
+    brute_force,
+    difference,
+    from_tables,
+    parse,
+    random_model,
+    to_arpa,
+    word_scores,
+)
 from tests.fastsubs.running import full_disk
 
 STORED = Path(__file__).parent / "data"
@@ -34,9 +43,12 @@ def assert_right(lm, model=None, words=("a", "dog", "sleeps")):
         assert found == pytest.approx(brute_force(model or parse(PETS), words, index), abs=1e-4)
 
 
-def test_an_index_stored_in_format_1_still_opens():
-    lm, model = FastSubs.from_pretrained(STORED / "v1.fastsubs"), parse((STORED / "v1.arpa").read_text())
+@pytest.mark.parametrize("stored", ["v1.fastsubs", "v2.fastsubs"])
+def test_a_stored_index_still_opens(stored):
+    lm, model = FastSubs.from_pretrained(STORED / stored), parse((STORED / "v1.arpa").read_text())
     assert_right(lm, model)
+    words = ["a", "dog", "sleeps", "zebra"]
+    assert lm.score(words) == pytest.approx(sum(term[0] for term in word_scores(model, words)), abs=1e-5)
     assert [s.word for s in lm.iter_substitutes("a dog", 1)] == [
         s.word for s in lm.substitutes("a dog", 1, None)
     ]
@@ -44,14 +56,14 @@ def test_an_index_stored_in_format_1_still_opens():
 
 def test_the_format_has_not_changed_without_a_new_version(tmp_path):
     build.build_index(read_arpa(STORED / "v1.arpa"), tmp_path / "new.fastsubs")
-    assert (tmp_path / "new.fastsubs").read_bytes() == (STORED / "v1.fastsubs").read_bytes()
+    assert (tmp_path / "new.fastsubs").read_bytes() == (STORED / "v2.fastsubs").read_bytes()
 
 
 def test_another_version_is_refused_by_name(tmp_path):
     content = bytearray((STORED / "v1.fastsubs").read_bytes())
-    content[8] = 2
+    content[8] = 3
     (tmp_path / "next.fastsubs").write_bytes(content)
-    with pytest.raises(ModelError, match="format 2, and this release reads format 1"):
+    with pytest.raises(ModelError, match="format 3, and this release reads up to format 2"):
         FastSubs.from_pretrained(tmp_path / "next.fastsubs")
 
 
@@ -91,6 +103,12 @@ def test_the_cache_goes_by_content(cache, pets_file, monkeypatch, remembered_fro
     assert "cow" in FastSubs.from_pretrained(pets_file).vocabulary
 
 
+def test_an_index_that_an_earlier_reader_cached_is_not_used(cache, pets_file):
+    cache.mkdir()
+    (cache / f"{digests.digest(pets_file)}.v1.fastsubs").write_bytes((STORED / "v1.fastsubs").read_bytes())
+    assert_right(FastSubs.from_pretrained(pets_file))
+
+
 def test_a_damaged_cache_is_rebuilt_and_a_damaged_saved_index_is_refused(cache, pets_file, tmp_path):
     saved = FastSubs.from_pretrained(pets_file).save_pretrained(tmp_path / "saved")
     (cached,), whole = cache.iterdir(), saved.read_bytes()
@@ -105,7 +123,7 @@ def test_a_damaged_cache_is_rebuilt_and_a_damaged_saved_index_is_refused(cache, 
 
 @pytest.mark.filterwarnings("ignore")
 def test_a_forged_index_with_a_right_checksum_cannot_crash_the_kernels(tmp_path):
-    rng, whole, answered = random.Random(0), (STORED / "v1.fastsubs").read_bytes()[:-16], 0
+    rng, whole, answered = random.Random(0), (STORED / "v2.fastsubs").read_bytes()[:-16], 0
     for trial in range(int(os.environ.get("FASTSUBS_FUZZ_TRIALS", 300))):
         content = bytearray(whole)
         for _ in range(rng.choice([1, 5, 50])):
@@ -121,6 +139,7 @@ def test_a_forged_index_with_a_right_checksum_cannot_crash_the_kernels(tmp_path)
                     ["a cat sleeps", "a dog barks", "w1 a"] * 2, n, special_tokens=True
                 ).words.size
             list(lm.iter_substitutes("a cat sleeps", 1))
+            lm.score_batch(["a cat sleeps", "w1 a dog"])
             answered += 1
             list_ngrams(open_index(path))
     assert answered > 50
@@ -155,7 +174,7 @@ def half_built(model):
 def test_a_killed_build_is_cleared_away_and_done_again(cache, pets_file):
     with half_built(pets_file) as builder:
         builder.kill()
-    assert len(list(cache.glob("*.partial"))) == 1
+    assert len(list(cache.glob(".*.part*"))) == 1
     assert_right(FastSubs.from_pretrained(pets_file))
     assert [path.suffix for path in cache.iterdir()] == [".fastsubs"]
 
@@ -179,7 +198,7 @@ def test_of_two_racing_builds_one_waits_for_the_other(cache, pets_file, monkeypa
 
 
 def test_a_full_disk_is_reported_and_costs_no_file(pets, pets_file, cache, tmp_path):
-    from fastsubs_module.arpa.writer import save_arpa
+    from fastsubs_module.formats.arpa.writer import save_arpa
 
     (folder := tmp_path / "saved").mkdir()
     for name in ("pets.fastsubs", "lm.arpa", "lm.arpa.gz"):

@@ -7,7 +7,7 @@ import evaluate
 import pytest
 
 import fastsubs_module
-from fastsubs_module import ModelError, predictability
+from fastsubs_module import ModelError
 from tests.fastsubs.models import PETS, brute_force, normalised, parse
 
 TEXT = ["a dog sleeps", "", "barks zebra cat"]
@@ -19,7 +19,7 @@ def measurement(pets_file, tmp_path):
 
 
 def test_it_equals_the_definitions(measurement, monkeypatch):
-    monkeypatch.setattr(predictability, "_POSITIONS_AT_ONCE", 2)
+    monkeypatch.setattr("fastsubs_module.measurement._POSITIONS_AT_ONCE", 2)
     ranks, logs = [], []
     for words in map(str.split, TEXT):
         for index, word in enumerate(words):

@@ -1,29 +1,21 @@
 """Both searches against a brute-force scan, on random models."""
 
 import math
-import tempfile
 from itertools import islice
-from pathlib import Path
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fastsubs_module import FastSubs
-from fastsubs_module.rows import find_rows, lexical_order
+from fastsubs_module.ngrams.sorting import find_rows, lexical_order
+from fastsubs_module.search import workspace
 from fastsubs_module.search.base import Best, Request, Search
-from fastsubs_module.search.running import Options, find_best
-from tests.fastsubs.models import brute_force, normalised, random_model, to_arpa
+from fastsubs_module.search.top_n import Options, find_best
+from tests.fastsubs.models import brute_force, load, normalised, random_model
 
 pytestmark = pytest.mark.filterwarnings("ignore:Most words")
 seeds, orders = st.integers(0, 10**6), st.integers(1, 6)
-
-
-def load(model):
-    with tempfile.TemporaryDirectory() as folder:
-        (path := Path(folder) / "random.arpa").write_text(to_arpa(model))
-        return FastSubs.from_pretrained(path)
 
 
 @settings(max_examples=100)
@@ -106,6 +98,19 @@ def test_results_do_not_depend_on_threads_or_on_how_positions_are_divided(monkey
     monkeypatch.setattr(search, "positions_at_once", 3)
     for together, apart in zip(whole, find_best(search, positions, Options(7, threads=2)), strict=True):
         np.testing.assert_array_equal(together, apart)
+
+
+@settings(max_examples=25)
+@given(seeds, orders, st.sampled_from([1, 128]))
+def test_single_calls_that_leave_lists_on_the_stack_equal_a_batch(seed, order, most_kept):
+    model, sentences = random_model(seed, order, 300)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(workspace, "_HELD_FROM", 1)
+        patch.setattr(workspace, "_MOST_KEPT", most_kept)
+        lm = load(model)
+    for n in (20, 3, 20, None, 1):
+        singly = [lm.substitutes(words, index, n) for words in sentences for index in range(len(words))]
+        assert singly == list(lm.batch(sentences, n))
 
 
 def test_the_lazy_search_scores_few_words_to_find_the_first(monkeypatch):

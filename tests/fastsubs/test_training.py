@@ -9,12 +9,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fastsubs_module import room, training
-from fastsubs_module.arpa.reader import read_arpa
+from fastsubs_module.formats.arpa.reader import read_arpa
+from fastsubs_module.ngrams import resources, training
+from fastsubs_module.ngrams.training import train
 from fastsubs_module.sources.local import BUNDLED
-from fastsubs_module.training import train
 from tests.fastsubs.models import from_tables, log_probability, parse
-from tests.fastsubs.running import run
+from tests.fastsubs.running import run, start
 from tests.loopback_hub import NO_DATASET_VIEWER
 
 pytestmark = pytest.mark.filterwarnings("ignore:The text is too small")
@@ -65,20 +65,50 @@ def test_every_form_of_a_corpus_gives_the_same_model(tmp_path):
     table.to_csv(tmp_path / "excel.csv", sep=";")
     table.to_json(tmp_path / "t.jsonl")
     table.to_parquet(tmp_path / "t.parquet")
-    datasets.DatasetDict(train=table).save_to_disk(tmp_path / "saved")
-    for name in ("t.csv", "t.tsv", "excel.csv", "t.jsonl", "t.parquet", "saved"):
+    table.to_pandas().to_excel(tmp_path / "t.xlsx", index=False)
+    (tmp_path / "titled.csv").write_text("sep=;\nOur corpus\n\n" + (tmp_path / "excel.csv").read_text())
+    datasets.DatasetDict(train=table, test=table.take(1)).save_to_disk(tmp_path / "saved")
+    saved = ("saved", "saved/train", "saved/train/data-00000-of-00001.arrow")
+    for name in ("t.csv", "t.tsv", "excel.csv", "titled.csv", "t.xlsx", "t.jsonl", "t.parquet", *saved):
         assert run("fastsubs-lm", "train", tmp_path / name, "--column", "text").stdout == expected, name
         assert (
-            "its columns are ['id', 'Text']"
+            "Choose one of 'id', 'Text'"
             in run("fastsubs-lm", "train", tmp_path / name, "--column", "x").stderr
         )
         assert "name its --column" in run("fastsubs-lm", "train", tmp_path / name).stderr
 
 
-def test_a_hub_dataset_is_streamed(hub, tmp_path):
-    hub.add(
-        "owner/text", {"train.jsonl": "".join(f'{{"text": "{line}"}}\n' for line in SENTENCES)}, "dataset"
-    )
+def test_quotes_in_a_common_voice_file_are_text(tmp_path):
+    said = ['"Hello there', "she said", 'oh no"']
+    rows = [f"c{number}\tclip{number}.mp3\t{sentence}\t2" for number, sentence in enumerate(said)]
+    (tmp_path / "train.tsv").write_text("\n".join(["client_id\tpath\tsentence\tup_votes", *rows, ""]))
+    expected = run("fastsubs-lm", "train", "-", text="\n".join(said)).stdout
+    assert run("fastsubs-lm", "train", tmp_path / "train.tsv", "--column", "sentence").stdout == expected
+
+
+def test_both_spellings_of_the_unknown_word_are_one(tmp_path):
+    text = "a <unk> b\na <UNK> c\n<UNK> b"
+    run("fastsubs-lm", "train", "-", "-o", tmp_path / "lm.arpa", text=text)
+    lower = run("fastsubs-lm", "train", "-", text=text.lower()).stdout
+    assert (tmp_path / "lm.arpa").read_text() == lower
+    pytest.importorskip("kenlm")
+    assert "agree with kenlm's" in run("fastsubs-lm", "verify", tmp_path / "lm.arpa", "--sentences", 5).stdout
+
+
+def test_the_corpus_on_standard_input_is_never_replaced(tmp_path):
+    (corpus := tmp_path / "t.lm").write_text("a b\n")
+    with corpus.open() as source, start("fastsubs-lm", "train", "-", "-o", corpus, stdin=source) as process:
+        assert b"is the input" in process.communicate()[1]
+    corpus = corpus.rename(tmp_path / "t.txt")
+    assert "may be the input" in run("fastsubs-lm", "train", "-", "-o", corpus, text="a b\n").stderr
+    assert corpus.read_text() == "a b\n"
+    for _ in range(2):  # a model may be made again, whatever its name
+        assert run("fastsubs-lm", "train", "-", "-o", tmp_path / "model.txt", text="a b\n").exit_code == 0
+
+
+@pytest.mark.parametrize(("file", "row"), [("train.jsonl", '{{"text": "{}"}}\n'), ("train.txt", "{}\n")])
+def test_a_hub_dataset_is_streamed(hub, tmp_path, file, row):
+    hub.add("owner/text", {file: "".join(map(row.format, SENTENCES))}, "dataset")
     script = f"{NO_DATASET_VIEWER}; from fastsubs_module.commands.fastsubs_lm import main; main()"
     command = [sys.executable, "-c", script, "train", "owner/text", "--column", "text"]
     output = subprocess.check_output(command, env=hub.environment(tmp_path), text=True)
@@ -95,8 +125,13 @@ def test_a_hub_dataset_is_streamed(hub, tmp_path):
         ("t.txt", b"a b", "--prune x", "whole numbers"),
         ("t.txt", b"a b c\n" * 30, "", "past the limit of 100 words"),
         ("t.txt.gz", b"\x1f\x8b\x08", "", "damaged or cut short"),
-        ("t.jsonl", b"", "--column text", "it is empty"),
-        ("t.csv", b"id,text\n1,well, then\n", "--column text", "line 2: 3 cells under a header of 2"),
+        ("t.jsonl", b"", "--column text", "is empty"),
+        (
+            "t.csv",
+            b"id,text\n0,yes\n1,well, then\n",
+            "--column text",
+            "line 3: 3 cell(s), but the header names 2",
+        ),
     ],
 )
 def test_bad_input_is_refused_and_the_old_model_stays(tmp_path, monkeypatch, name, content, flags, message):
@@ -110,7 +145,7 @@ def test_bad_input_is_refused_and_the_old_model_stays(tmp_path, monkeypatch, nam
 
 def test_a_text_too_large_for_memory_is_refused_before_its_end(monkeypatch):
     monkeypatch.setattr(training, "_CHECKED_EVERY", 100)
-    monkeypatch.setattr(room, "_free_memory", lambda: 10_000)
+    monkeypatch.setattr(resources, "_free_memory", lambda: 10_000)
     with pytest.raises(ValueError, match=r"first 315 words alone needs about 12.6 kB of memory.*lmplz"):
         train(repeat("a b c"), 3)
 

@@ -19,8 +19,10 @@ from pathlib import Path
 import numpy as np
 
 from fastsubs_module.errors import ModelError
-from fastsubs_module.kenlm.binary import Binary
-from fastsubs_module.kenlm.scan import Scanner
+from fastsubs_module.formats.kenlm.binary import Binary
+from fastsubs_module.formats.kenlm.scan import Scanner
+from fastsubs_module.sources.word_lists import word_file
+from polywer_metric import jit
 from tests.fastsubs.kenlm.recipes import BINARIES, FIXTURES
 
 PATIENCE = 120  # seconds for one copy; the first few compile the kernels
@@ -48,7 +50,7 @@ def altered(content, chance):
 def exercise(path, chance):
     """Returns how far the file got before it was refused."""
     try:
-        binary = Binary(path, "model", lambda _: FIXTURES / "text.txt")
+        binary = Binary(path, "model", [word_file("text.txt", (FIXTURES / "text.txt").absolute)])
     except ModelError:
         return "refused on opening"
     scanner = Scanner(binary.store, binary.header.order)
@@ -58,6 +60,8 @@ def exercise(path, chance):
     for hole in 0, len(window) // 2, len(window) - 1:
         with suppress(ModelError):
             assert np.isfinite(scanner.scores(window, hole)).all()
+    with suppress(ModelError):
+        assert np.isfinite(scanner.token_scores(np.array(window))[0]).all()
     try:
         tables = binary.tables()
     except ModelError:
@@ -71,7 +75,7 @@ def exercise(path, chance):
 
 def main(copies, seed):
     warnings.simplefilter("error")
-    warnings.filterwarnings("ignore", ".*is repeated")
+    jit.INTERPRETED_SECONDS = 0
     outcomes = Counter()
     with tempfile.TemporaryDirectory() as folder:
         for copy in range(copies):

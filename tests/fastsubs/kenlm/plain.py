@@ -1,16 +1,19 @@
 """Plain, slow twins of the binary readers. A model here is a dict: tuple of words -> (logp, backoff)."""
 
+import re
 import struct
 
 import numpy as np
 import pytest
 from xopen import xopen
 
-from fastsubs_module.kenlm.binary import Binary
+from fastsubs_module.formats.kenlm.binary import Binary
+from fastsubs_module.sources.local import find_local
+from fastsubs_module.sources.source import Source
 from tests.fastsubs.kenlm.recipes import BINARIES, FIXTURES
 
 MASK = 2**64 - 1
-EXACT = [name for name in BINARIES if "quantised" not in name and "wordless" not in name]
+EXACT = [name for name in BINARIES if not re.search("quantised|wordless|patched", name)]
 QUANTISED = [name for name in BINARIES if "quantised" in name]
 
 
@@ -23,7 +26,7 @@ def arpa_of(name):
 
 
 def open_binary(path):
-    return Binary(path, path.name, lambda name: next(path.parent.glob(name), None))
+    return Binary(path, path.name, find_local(Source(path)).word_lists())
 
 
 def read_model(arpa):

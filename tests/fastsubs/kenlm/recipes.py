@@ -8,6 +8,7 @@ Each MODEL.VARIANT.bin is what KenLM's build_binary (commit 4cb443e) makes of it
 
 import lzma
 import os
+import re
 import subprocess
 import tempfile
 import warnings
@@ -15,9 +16,9 @@ from pathlib import Path
 
 import numpy as np
 
-from fastsubs_module.arpa.writer import save_arpa
-from fastsubs_module.tables import Ngrams, NgramTables
-from fastsubs_module.training import train
+from fastsubs_module.formats.arpa.writer import save_arpa
+from fastsubs_module.ngrams.tables import Ngrams, NgramTables
+from fastsubs_module.ngrams.training import train
 
 FIXTURES = Path(__file__).with_name("fixtures")
 
@@ -42,6 +43,8 @@ BINARIES = {
     "gaps.quantised": ["-q", "6", "trie"],
     "quirks.probing": ["probing"],
     "quirks.trie": ["trie"],
+    "patched.probing": ["probing"],
+    "patched.trie": ["trie"],
 }
 
 
@@ -74,6 +77,13 @@ def with_quirks(arpa):
     return b"".join(lines)
 
 
+def with_patches(arpa):
+    """As people leave a model: the line of <s> copied as a </s>, and a <UNK> beside the <unk>."""
+    arpa = re.sub(rb"ngram 1=(\d+)", lambda count: b"ngram 1=%d" % (int(count[1]) + 1), arpa)
+    arpa = re.sub(rb"\n0\t<s>(\t.*)", rb"\g<0>\n0\t</s>\1", arpa, count=1)
+    return re.sub(rb"\bharbour\b", b"<UNK>", arpa)
+
+
 def main():
     warnings.simplefilter("ignore")  # so small a text needs the trainer's fallback discounts
     sentences = (FIXTURES / "text.txt").read_text(encoding="utf-8").splitlines()
@@ -83,6 +93,7 @@ def main():
             save_arpa(train(sentences, order), folder / f"order{order}.arpa")
         save_arpa(with_gaps(train(sentences, 4)), folder / "gaps.arpa")
         (folder / "quirks.arpa").write_bytes(with_quirks((folder / "order3.arpa").read_bytes()))
+        (folder / "patched.arpa").write_bytes(with_patches((folder / "order3.arpa").read_bytes()))
         for name, arguments in BINARIES.items():
             arpa = folder / f"{name.partition('.')[0]}.arpa"
             (FIXTURES / f"{arpa.name}.xz").write_bytes(lzma.compress(arpa.read_bytes()))

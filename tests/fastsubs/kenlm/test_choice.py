@@ -1,20 +1,19 @@
 """Scan or index, and what happens where an index does not fit."""
 
-import io
 import pickle
 import shutil
-import sys
 from types import SimpleNamespace
 
 import psutil
 import pytest
 
-from fastsubs_module import FastSubs, ModelError, room
-from fastsubs_module.commands.fastsubs import _AnnouncedInput
+from fastsubs_module import FastSubs, ModelError
 from fastsubs_module.loading import find_model, read_tables
+from fastsubs_module.ngrams import resources
 from fastsubs_module.search import auto
 from fastsubs_module.sources.source import Source
 from tests.fastsubs.kenlm.plain import arpa_of, fixture
+from tests.fastsubs.running import run
 
 MODEL = fixture("order3.probing")
 SENTENCE = "the ferry leaves the harbour at dusk"
@@ -50,22 +49,25 @@ def test_a_large_model_is_scanned_until_the_queries_add_up(cache, large):
 
 def test_a_large_job_is_indexed_before_any_scan(cache, large, monkeypatch):
     lm = FastSubs.from_pretrained(MODEL)
-    monkeypatch.delattr("fastsubs_module.kenlm.scan.Scanner.scores")
+    monkeypatch.delattr("fastsubs_module.formats.kenlm.scan.Scanner.scores")
     assert len(lm.batch([SENTENCE] * 10).ids) == 70
 
 
-@pytest.mark.parametrize(("position_ends", "expected"), [(b" \n", True), (b"\n", False)])
-def test_the_command_goes_by_the_size_of_its_input(position_ends, expected, cache, large, monkeypatch):
-    text = f"{SENTENCE}\n".encode() * 10
-    monkeypatch.setattr(sys, "stdin", SimpleNamespace(buffer=io.BytesIO(text)))
-    assert _AnnouncedInput(FastSubs.from_pretrained(MODEL)._search, position_ends).read1(1000) == text
+@pytest.mark.parametrize(("flags", "head", "expected"), [([], "", True), (["-t"], "x\t1\t0\t", False)])
+def test_the_command_goes_by_the_positions_in_its_input(flags, head, expected, cache, large):
+    assert run("fastsubs", "-n", 1, *flags, MODEL, text=f"{head}{SENTENCE}\n" * 10).exit_code == 0
     assert indexed(cache) == expected
+
+
+def test_scoring_needs_no_index(cache, large):
+    FastSubs.from_pretrained(MODEL).score_batch([SENTENCE] * 100)
+    assert not indexed(cache)
 
 
 def test_a_cached_index_is_used_at_once_unless_the_user_says_scan(cache, large, monkeypatch):
     expected = best(FastSubs.from_pretrained(MODEL, method="index"))
     assert indexed(cache)
-    monkeypatch.delattr("fastsubs_module.kenlm.binary.Binary.__init__")
+    monkeypatch.delattr("fastsubs_module.formats.kenlm.binary.Binary.__init__")
     assert best(FastSubs.from_pretrained(MODEL)) == expected
     with pytest.raises(TypeError):
         FastSubs.from_pretrained(MODEL, method="scan")
@@ -97,20 +99,20 @@ def test_a_file_replaced_after_loading_is_not_indexed_as_the_old_one(cache, larg
 
 
 SHORTAGES = {
-    r"needs about [\d.]+ kB of memory, and 1.0 kB is free": (room, "_free_memory", lambda: 1000),
+    r"needs about [\d.]+ kB of memory, and 1.0 kB is free": (resources, "_free_memory", lambda: 1000),
     r"needs about [\d.]+ kB in .*cache, and 1.0 kB is free": (
         shutil,
         "disk_usage",
         lambda _: SimpleNamespace(free=1000),
     ),
-    r"an index holds 100\b": (room, "MAX_NGRAMS", 100),
+    r"an index holds 100\b": (resources, "MAX_NGRAMS", 100),
 }
 
 
 @pytest.mark.parametrize("message", SHORTAGES)
 def test_an_index_that_would_not_fit_is_not_begun(message, cache, monkeypatch):
     monkeypatch.setattr(*SHORTAGES[message])
-    monkeypatch.setattr("fastsubs_module.kenlm.binary.Binary.tables", None)
+    monkeypatch.setattr("fastsubs_module.formats.kenlm.binary.Binary.tables", None)
     with pytest.raises(ModelError, match=f'{message}.*method="scan"'):
         FastSubs.from_pretrained(MODEL, method="index")
     with pytest.raises(ModelError, match=f"{message}.*build_binary"):
@@ -123,7 +125,7 @@ def test_an_index_that_would_not_fit_is_not_begun(message, cache, monkeypatch):
 
 
 def test_an_export_that_would_not_fit_is_not_begun(monkeypatch):
-    monkeypatch.setattr(room, "_free_memory", lambda: 1000)
+    monkeypatch.setattr(resources, "_free_memory", lambda: 1000)
     with pytest.raises(ModelError, match=r"listing its \d+ n-grams needs about [\d.]+ kB of memory"):
         read_tables(find_model(Source(MODEL)))
 
@@ -135,14 +137,14 @@ def test_a_binary_answers_where_no_cache_can_be_written(cache):
 
 
 def test_a_containers_memory_limit_counts(tmp_path, monkeypatch):
-    monkeypatch.setattr(room, "_CGROUP", tmp_path)
+    monkeypatch.setattr(resources, "_CGROUP", tmp_path)
     (tmp_path / "memory.max").write_text("max\n")
-    assert room._free_memory() > 0
+    assert resources._free_memory() > 0
     (tmp_path / "memory.max").write_text("1000\n")
-    assert room._free_memory() == 0
+    assert resources._free_memory() == 0
 
 
 @pytest.mark.skipif(not hasattr(psutil, "RLIMIT_AS"), reason="needs Linux")
 def test_a_cap_on_address_space_counts(monkeypatch):
     monkeypatch.setattr(psutil.Process, "rlimit", lambda *_: (1000, 1000))
-    assert room._free_memory() == 0
+    assert resources._free_memory() == 0

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from fastsubs_module.errors import ModelError
-from fastsubs_module.kenlm.scan import Scanner
+from fastsubs_module.formats.kenlm.scan import Scanner
 from tests.fastsubs.kenlm.plain import fixture, open_binary
 
 

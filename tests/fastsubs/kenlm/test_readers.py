@@ -1,18 +1,13 @@
-import codecs
-import shutil
-
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fastsubs_module.errors import ModelError
-from fastsubs_module.kenlm import trie
-from fastsubs_module.kenlm.vocabulary import _interpolation_search, hash_words
+from fastsubs_module.formats.kenlm import trie
+from fastsubs_module.formats.kenlm.murmur import hash_words
+from fastsubs_module.formats.kenlm.vocabulary import _interpolation_search
 from tests.fastsubs.kenlm import plain
 from tests.fastsubs.kenlm.plain import arpa_of, as_model, fixture, open_binary, read_model
-
-pytestmark = pytest.mark.filterwarnings("ignore:.*is repeated")
 
 
 @pytest.mark.parametrize("name", [name for name in plain.EXACT if "gaps" not in name])
@@ -49,8 +44,9 @@ def test_a_real_model_comes_back_bit_for_bit(name, shared_data):
 
 @pytest.mark.parametrize("name", ["quirks.probing", "quirks.trie"])
 def test_a_repeated_word_is_reported_and_an_absent_unk_is_no_word(name):
-    with pytest.warns(UserWarning, match="'</s>' is repeated"):
-        words = open_binary(fixture(name)).words
+    binary = open_binary(fixture(name))
+    words = binary.words
+    assert binary.notes == ("the unigram '</s>' is repeated; KenLM's choice counts",)
     assert words.count("</s>") == 1
     assert "<unk>" not in words
 
@@ -66,34 +62,6 @@ def test_an_unk_at_the_stock_value_is_a_word_if_a_bigram_has_it(tmp_path):
 def test_of_equal_hashes_a_trie_finds_the_one_that_its_guess_lands_on():
     for quarters, expected in ([1, 2, 2, 3], 2), ([2, 2, 3, 3], 1), ([1, 1, 1, 2, 2], 3):
         assert _interpolation_search(np.array(quarters, np.uint64) << np.uint64(62), 2 << 62) == expected
-
-
-WORD_LISTS = {
-    "sorted, as by pyctcdecode": lambda words: b"\n".join(sorted(words)) + b"\n",
-    "from Windows": lambda words: codecs.BOM_UTF8 + b"\r\n".join(words[::-1]),
-    "without markers": lambda words: b"\n".join(word for word in words if not word.startswith(b"<")),
-    "with a title, counts and gaps": lambda words: b"word\tcount\n" + b"\t7\n\n".join([*words, b"zebra"]),
-}
-
-
-@pytest.mark.parametrize("form", WORD_LISTS)
-@pytest.mark.parametrize("name", ["order3.probing_wordless", "order3.trie_wordless"])
-def test_unigrams_txt_supplies_the_words(name, form, tmp_path):
-    model = read_model(arpa_of(name))
-    words = [ngram[0].encode() for ngram in model if len(ngram) == 1]
-    (tmp_path / "unigrams.txt").write_bytes(WORD_LISTS[form](words))
-    shutil.copy(fixture(name), tmp_path / "model")
-    assert as_model(open_binary(tmp_path / "model").tables()) == model
-
-
-def test_missing_words_are_counted(tmp_path):
-    shutil.copy(fixture("order3.trie_wordless"), tmp_path / "model")
-    with pytest.raises(ModelError, match=r"without its words.*named unigrams\.txt beside it"):
-        open_binary(tmp_path / "model")
-    words = open_binary(fixture("order3.trie")).words
-    (tmp_path / "unigrams.txt").write_bytes("\n".join(words).replace("ferry", "Ferry").encode())
-    with pytest.raises(ModelError, match=f"lacks 1 of the {len(words) - 1}"):
-        open_binary(tmp_path / "model")
 
 
 @given(st.lists(st.binary(max_size=40)))

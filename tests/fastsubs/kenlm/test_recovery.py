@@ -4,8 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fastsubs_module.errors import ModelError
-from fastsubs_module.kenlm import bloom, join, recovery
-from fastsubs_module.kenlm.inversion import invert_bigrams, rank_guesses
+from fastsubs_module.formats.kenlm import bloom, join, recovery
+from fastsubs_module.formats.kenlm.inversion import invert_bigrams, rank_guesses
 from tests.fastsubs.kenlm import plain
 from tests.fastsubs.kenlm.plain import arpa_of, as_model, fixture, open_binary, read_model
 

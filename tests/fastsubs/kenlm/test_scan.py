@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fastsubs_module.kenlm.scan import NO_WORD, Scanner
+from fastsubs_module.formats.kenlm.scan import NO_WORD, Scanner
 from tests.fastsubs.kenlm import plain
 from tests.fastsubs.kenlm.recipes import FIXTURES
 

@@ -1,0 +1,1 @@
+"""The formats that models come in. Each reader gives `NgramTables`."""

@@ -1,0 +1,1 @@
+"""An n-gram model in memory: its words, its tables, and their estimation from text."""

@@ -1,0 +1,89 @@
+"""Whether this machine has room to train, list or index a model, judged before the work is done."""
+
+import shutil
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from fastsubs_module.errors import ModelError
+from fastsubs_module.ngrams.tables import MAX_NGRAMS
+
+_CGROUP = Path("/sys/fs/cgroup")
+_CGROUP_LIMITS = ("memory.max", "memory/memory.limit_in_bytes")  # in versions 2 and 1
+
+
+class ResourceError(ModelError):
+    """The model is sound, as far as is known, but too large for this machine."""
+
+
+class Size(NamedTuple):
+    """What a model needs, in bytes. The factors are measured: see tests/benchmarks/kenlm_loading.py.
+
+    Every order's table is held at once. The work is done an order at a time, so the largest sets its peak.
+    """
+
+    counts: Sequence[int]  # n-grams of each order
+    hashed: bool = False  # they must be recovered from probing tables
+
+    @property
+    def memory_to_list(self) -> int:
+        return self._tables + (210 if self.hashed else 80) * max(self.counts)
+
+    @property
+    def memory_to_index(self) -> int:
+        return max(self.memory_to_list, 2 * self._tables + 130 * max(self.counts))
+
+    @property
+    def disk_to_index(self) -> int:
+        """An n-gram is filed once for each of its words, at worst as a pattern of its own, and hashed."""
+        return sum(count * (order * (4 * order + 10) + 24) for order, count in enumerate(self.counts, 1))
+
+    @property
+    def _tables(self) -> int:
+        return 200 * self.counts[0] + sum(count * (4 * k + 8) for k, count in enumerate(self.counts, 1))
+
+
+def check_resources_to_index(name: str, size: Size, folder: Path, remedy: str) -> None:
+    if (most := max(size.counts)) > MAX_NGRAMS:
+        raise ResourceError(
+            f"{name} has {most:,} n-grams of one order, and an index holds {MAX_NGRAMS:,}. {remedy}"
+        )
+    job = f"{name}: indexing its {sum(size.counts):,} n-grams"
+    elsewhere = "Or run `fastsubs-lm index -o FOLDER` on a larger machine, and load that folder."
+    _check(job, size.memory_to_index, "of memory", _free_memory(), f"{remedy} {elsewhere}")
+    elsewhere = "Or set FASTSUBS_CACHE to a folder with more room."
+    _check(job, size.disk_to_index, f"in {folder}", shutil.disk_usage(folder).free, f"{remedy} {elsewhere}")
+
+
+def check_resources_to_list(name: str, size: Size) -> None:
+    job = f"{name}: listing its {sum(size.counts):,} n-grams"
+    _check(job, size.memory_to_list, "of memory", _free_memory(), "Do this on a larger machine.")
+
+
+def check_resources_to_train(tokens: int, order: int) -> None:
+    """By the least that any text needs, which is what a repetitive one takes."""
+    job, needed = f"training on the first {tokens:,} words alone", (40 if order > 1 else 12) * tokens
+    _check(job, needed, "of memory", _free_memory(), "Use less text, or KenLM's lmplz, which works on disk.")
+
+
+def _check(job: str, needed: int, where: str, free: int, remedy: str) -> None:
+    if needed > free:
+        from rich.filesize import decimal
+
+        raise ResourceError(
+            f"{job} needs about {decimal(needed)} {where}, and {decimal(free)} is free. {remedy}"
+        )
+
+
+def _free_memory() -> int:
+    import psutil
+
+    free, process = psutil.virtual_memory().available, psutil.Process()
+    used = process.memory_info()
+    if hasattr(process, "rlimit") and (cap := process.rlimit(psutil.RLIMIT_AS)[0]) >= 0:  # `ulimit -v`
+        free = min(free, cap - used.vms)
+    for limit in _CGROUP_LIMITS:  # in a container, such as a Space, psutil sees the host's memory
+        with suppress(OSError, ValueError):
+            free = min(free, int((_CGROUP / limit).read_text()) - used.rss)
+    return max(free, 0)

@@ -1,0 +1,143 @@
+"""A model's words, and sentences turned into their ids."""
+
+import unicodedata
+import warnings
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import accumulate, chain, repeat
+from typing import NamedTuple, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastsubs_module.errors import check_count
+from fastsubs_module.ngrams.sentences import Sentence, as_list, split_sentences
+from fastsubs_module.ngrams.tables import BEGIN, END, UNKNOWN
+from fastsubs_module.ngrams.word_table import WordTable, make_table, number_words
+from polywer_metric.jit import SmallJobs
+
+Indices = Iterable[int | Iterable[int]]  # for each sentence, one word's index or several
+
+BOUNDARY = -1  # stands between sentences that are scored from left to right; no n-gram reaches across it
+
+_SAMPLED = 200  # sentences, and words of each, are enough to tell that a text does not suit a model
+_NUMBERING = SmallJobs()
+_SECONDS_A_SENTENCE = 2e-4  # set high: a job this large loads numba for its look-ups anyway
+_OTHER_FORM = (
+    "Some words of the text are unknown only because the model encodes their accents or marks differently. "
+    "Convert the text with unicodedata.normalize({!r}, text)."
+)
+
+
+class Positions(NamedTuple):
+    """Places in a text for which substitutes are wanted."""
+
+    tokens: NDArray[np.int32]  # word ids of whole sentences, each between <s> and </s>
+    at: NDArray[np.int64]  # places in `tokens`, sentence by sentence; a </s> may be one, an <s> may not
+
+
+def sample_of(sentences: list) -> list:
+    return sentences[:: len(sentences) // _SAMPLED + 1]
+
+
+def check_index(index: int, words: int, ends: bool) -> None:
+    check_count("index", index, least=0)
+    if index >= words + ends:
+        raise ValueError(f"index {index} is outside a sentence of {words} words, counted from 0")
+
+
+class Vocabulary:
+    """Words by id. The first `candidates` of them can be substitutes, and ties go to the lower id.
+
+    `<s>` follows them. So does any marker that the model's `listed` unigrams lack.
+    """
+
+    def __init__(self, words: list[str], candidates: int, listed: int) -> None:
+        self.words = words
+        self.candidates = candidates
+        self.listed = listed
+        self.begin, self.end, self.unknown = (words.index(marker) for marker in (BEGIN, END, UNKNOWN))
+        self._listed_markers = tuple(marker for marker in (self.end, self.unknown) if marker < candidates)
+
+    @cached_property
+    def ids(self) -> dict[str, int]:
+        return dict(zip(self.words, range(len(self.words)), strict=True))
+
+    @cached_property
+    def spellings(self) -> NDArray[np.object_]:
+        """The words as an array to index with ids. The padding id, -1, gives an empty string."""
+        return np.array([*self.words, ""], dtype=object)
+
+    @cached_property
+    def _table(self) -> WordTable:
+        return make_table(self.words)
+
+    def hidden(self, special_tokens: bool) -> tuple[int, ...]:
+        """The candidates to leave out of results."""
+        return () if special_tokens else self._listed_markers
+
+    def encode(self, sentences: list[list[str]], ends: bool) -> Positions:
+        """Every word's position, and with `ends` each sentence's end too."""
+        tokens = self._number(chain.from_iterable([BEGIN, *words, END] for words in sentences))
+        return Positions(tokens, np.flatnonzero((tokens != self.begin) & (ends | (tokens != self.end))))
+
+    def encode_one(self, words: list[str], index: int) -> Positions:
+        """One position, with any warning about the words around it."""
+        ids = [self.begin, *map(self.ids.get, words, repeat(self.unknown)), self.end]
+        if self.unknown in ids:
+            self.warn_of_mismatch([words[:index] + words[index + 1 :]])
+        return Positions(np.array(ids, np.int32), np.array([index + 1], np.int64))
+
+    def encode_chosen(self, sentences: list[list[str]], indices: Indices, ends: bool) -> Positions:
+        """The positions that `indices` names, in its order. With `ends`, a sentence's end may be one."""
+        if len(indices := as_list(indices, "indices")) != len(sentences):
+            raise ValueError(
+                f"indices has {len(indices):,} entries for {len(sentences):,} sentences; "
+                "give each sentence an index, or a list of them"
+            )
+        at, first_word = [], 1
+        for row, (words, chosen) in enumerate(zip(sentences, indices, strict=True)):
+            for index in chosen if isinstance(chosen, Iterable) else [chosen]:
+                try:
+                    check_index(index, len(words), ends)
+                except ValueError as error:
+                    raise ValueError(f"row {row}: {error}") from None
+                at.append(first_word + int(index))
+            first_word += len(words) + 2
+        return Positions(self.encode(sentences, ends).tokens, np.array(at, np.int64))
+
+    def encode_as_written(self, sentences: list[Sentence], bos: bool, eos: bool) -> NDArray[np.int32]:
+        """Each sentence's ids, with any literal markers and those asked for, and then a BOUNDARY."""
+        texts = cast(list[str], sentences)
+        if {*map(type, sentences)} == {str} and not _NUMBERING.admit(len(texts) * _SECONDS_A_SENTENCE):
+            ids = number_words(self._table, texts, (BEGIN * bos, END * eos), self.unknown, BOUNDARY)
+            if ids is not None:
+                return ids
+        padded = [
+            [BEGIN] * bos + words + [END] * eos for words in split_sentences(sentences, keep_markers=True)
+        ]
+        stops = np.fromiter(accumulate(map(len, padded)), np.int64)
+        return np.insert(self._number(chain.from_iterable(padded)), stops, BOUNDARY)
+
+    def _number(self, words: Iterable[str]) -> NDArray[np.int32]:
+        return np.fromiter(map(self.ids.get, words, repeat(self.unknown)), np.int32)
+
+    def warn_of_mismatch(self, sentences: list[list[str]]) -> None:
+        """Say why, when the text does not look like the model's."""
+        words = [word for sentence in sample_of(sentences) for word in sentence[:_SAMPLED]]
+        ids = self.ids
+        if not (unknown := [word for word in words if word not in ids]):
+            return
+        for form in ("NFC", "NFD"):
+            if any(unicodedata.normalize(form, word) in self.ids for word in unknown):
+                warnings.warn(_OTHER_FORM.format(form), stacklevel=4)
+        if len(unknown) < 2 or 2 * len(unknown) <= len(words):
+            return
+        if 2 * sum(word.upper() in self.ids for word in unknown) > len(unknown):
+            cause = "the model's words are in upper case, so put the text in upper case too"
+        elif 2 * sum(word.lower() in self.ids for word in unknown) > len(unknown):
+            cause = "the model's words are in lower case, so put the text in lower case too"
+        else:
+            examples = ", ".join(map(repr, self.words[: min(5, self.candidates)]))
+            cause = f"check its language, and that it is split into words as the model's ({examples}) are"
+        warnings.warn(f"Most words of the text are unknown to the model: {cause}.", stacklevel=4)

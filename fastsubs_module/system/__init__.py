@@ -1,0 +1,1 @@
+"""What the package asks of the machine: files, threads and a progress bar."""
