@@ -10,6 +10,7 @@ from numbers import Real
 from typing import Any
 
 from polywer_metric.messages import Message
+from polywer_metric.text.languages import parse_codes
 
 DEFAULT_MODELS = {
     "published": "CAMeL-Lab/bert-base-arabic-camelbert-da",
@@ -94,7 +95,7 @@ class Options:
             "main_script": _name("main_script", self.main_script),
             "device": _device(self.device),
             "noise_tags": _tags(self.noise_tags),
-            "language": (self.language,) if isinstance(self.language, str) else tuple(self.language or ()),
+            "language": parse_codes(self.language),
         }
         for name, value in settled.items():
             object.__setattr__(self, name, value)

@@ -17,7 +17,7 @@ from polywer_metric.matchers.transliteration import Transliteration
 from polywer_metric.options import Options
 from polywer_metric.reference import pairing_by_span, switching
 from polywer_metric.reference.reading import Reader
-from polywer_metric.text import markup, normalizers
+from polywer_metric.text import markup, normalizers, orthography
 from polywer_metric.text.vocabulary import script_pattern
 from polywer_metric.text.words import Tokenizer
 
@@ -63,6 +63,8 @@ def robust(options: Options) -> Config:
 
 def _tokenizer(options: Options) -> Tokenizer:
     row_steps, normalizer = normalizer_of(options)
+    if options.normalizer == "unicode":
+        normalizer = orthography.normalizer_for(options.language)
     split = [] if normalizer.splits_characters else [normalizers.split_characters]
     return Tokenizer(
         blank_tags=markup.NoiseTags(options.noise_tags),

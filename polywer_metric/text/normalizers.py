@@ -12,6 +12,8 @@ from typing import NamedTuple
 
 import regex
 
+from polywer_metric.text.folds import replace
+
 _KEPT = "a-z0-9\\[\\]\u0621-\u063a\u0641-\u064a\u0660-\u0669"
 _NOT_KEPT = re.compile(f"[^{_KEPT}\n]+")
 _FINAL_YA = re.compile(r"[يئ](?=[\s\]]|\Z)")
@@ -23,9 +25,9 @@ _LOST_RUN = regex.compile(rf"{_LOST_LETTER.pattern}\p{{M}}*{_LOST_LETTER.pattern
 
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 _UNSPACED_LETTER = rf"[{_UNSPACED}&&[\p{{L}}\p{{N}}]]"
-_SPACED_LETTER = rf"[[\p{{L}}\p{{N}}]--{_UNSPACED}]"
+SPACED_LETTER = rf"[[\p{{L}}\p{{N}}]--{_UNSPACED}]"
 UNSPACED_LETTER = regex.compile(_UNSPACED_LETTER, regex.V1)
-PART_OF_A_WORD = regex.compile(rf"[{_SPACED_LETTER}\p{{M}}]", regex.V1)
+PART_OF_A_WORD = regex.compile(rf"[{SPACED_LETTER}\p{{M}}]", regex.V1)
 
 _INVISIBLE = regex.compile(r"[\p{Cf}\p{Default_Ignorable_Code_Point}]+")
 # Normalising sorts a run of marks in quadratic time. Unicode's stream-safe format has the same limit.
@@ -35,13 +37,15 @@ _SILENT = re.compile("[\u0610-\u061a\u064b-\u065f\u0670\u0640\u06d6-\u06ed]+|(?<
 _OTHER_DIGIT = re.compile(r"[^\D0-9]")
 # In thousands, or in lakhs. Found before NFKC, which would make such a comma of the one in a Chinese list.
 _GROUPED_NUMBER = re.compile(r"(?<![\d.,٬])\d{1,3}(?:[,٬]\d\d)*(?:[,٬]\d{3})+(?!,?\d)")
-_UNICODE_FOLDS = {"’": "'", "‘": "'", "ʼ": "'", "׳": "'", "٫": ".", "ٱ": "ا"}
-_LETTERS = rf"{_SPACED_LETTER}[{_SPACED_LETTER}\p{{M}}]*"
+_UNICODE_FOLDS = {"’": "'", "‘": "'", "ʼ": "'", "׳": "'", "ٱ": "ا"}
+_LETTERS = rf"{SPACED_LETTER}[{SPACED_LETTER}\p{{M}}]*"
 _WITHIN_WORD = r"(?:\]?'|(?<=[0-9])\.(?=[0-9])|'?[\[\]]+)"
 _TOKEN = regex.compile(
     rf"{_UNSPACED_LETTER}\p{{M}}*|\[?{_LETTERS}(?:{_WITHIN_WORD}{_LETTERS})*\]?|[\[\]\n]", regex.V1
 )
-_CHARACTER = regex.compile(rf"{_UNSPACED_LETTER}\p{{M}}*", regex.V1)
+# A letter with its marks, and in Khmer and Myanmar with the consonants that are stacked under it.
+CLUSTER = rf"{_UNSPACED_LETTER}(?:[\u17d2\u1039]{_UNSPACED_LETTER}|\p{{M}})*"
+_CHARACTER = regex.compile(CLUSTER, regex.V1)
 # Looking behind keeps a long word from being searched again from each of its letters.
 _CLITIC_BEFORE = re.compile(r"(?<![^\s\[\]])([^\s\[\]]++)\[")
 _CLITIC_AFTER = re.compile(r"\]([^\s\[\]]+)")
@@ -54,11 +58,28 @@ def published(block: str) -> str:
 
 def unicode(block: str) -> str:
     """Keep every letter of every script, split at punctuation, and split unspaced scripts into characters."""
-    block = _GROUPED_NUMBER.sub(lambda number: re.sub(r"\D", "", number[0]), _INVISIBLE.sub("", block))
-    block = unicodedata.normalize("NFKC", _EXCESS_MARKS.sub(r"\1", block))
-    block = _SILENT.sub("", unicodedata.normalize("NFKC", block.casefold()))
-    block = _OTHER_DIGIT.sub(lambda digit: str(int(digit[0])), _replace(block, _UNICODE_FOLDS))
-    return " ".join(_TOKEN.findall(block))
+    block = in_lower_case(in_normal_form(without_grouping_commas(without_invisibles(block))))
+    return " ".join(_TOKEN.findall(with_ascii_digits(replace(block, _UNICODE_FOLDS))))
+
+
+def without_invisibles(block: str) -> str:
+    return _INVISIBLE.sub("", block)
+
+
+def without_grouping_commas(block: str) -> str:
+    return _GROUPED_NUMBER.sub(lambda number: re.sub(r"\D", "", number[0]), block)
+
+
+def in_normal_form(block: str) -> str:
+    return unicodedata.normalize("NFKC", _EXCESS_MARKS.sub(r"\1", block))
+
+
+def in_lower_case(block: str) -> str:
+    return _SILENT.sub("", unicodedata.normalize("NFKC", block.casefold()))
+
+
+def with_ascii_digits(block: str) -> str:
+    return _OTHER_DIGIT.sub(lambda digit: str(int(digit[0])), block.replace("٫", "."))
 
 
 def split_characters(block: str) -> str:
@@ -72,7 +93,7 @@ def glue_clitics(block: str) -> str:
 
 
 def separate_brackets(block: str) -> str:
-    return _replace(block, {"[": " [ ", "]": " ] "})
+    return replace(block, {"[": " [ ", "]": " ] "})
 
 
 def published_losses(block: str) -> Iterator[tuple[int, bool]]:
@@ -85,9 +106,10 @@ def published_losses(block: str) -> Iterator[tuple[int, bool]]:
         yield line, any(_LOST_RUN.search(word) or not published(word) for word in damaged)
 
 
-def fold_arabic(block: str) -> str:
+def fold_arabic(block: str, but: str = "") -> str:
     """The last step of both normalisers: one form of alef, of ta marbuta and of a final ya."""
-    return _FINAL_YA.sub("ى", _replace(block, _ARABIC_FOLDS))
+    block = replace(block, _ARABIC_FOLDS, but)
+    return block if "ي" in but else _FINAL_YA.sub("ى", block)
 
 
 class Normalizer(NamedTuple):
@@ -103,9 +125,3 @@ BY_NAME = {
     "unicode": Normalizer(unicode, fold_arabic, splits_characters=True),
     "none": Normalizer(),
 }
-
-
-def _replace(block: str, replacements: dict[str, str]) -> str:
-    for old, new in replacements.items():  # many times faster than str.translate outside ASCII
-        block = block.replace(old, new)
-    return block

@@ -1,0 +1,123 @@
+"""What `language=` adds to the rules for any text. Each language has one table here, named by its code."""
+
+from __future__ import annotations
+
+import tomllib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+import regex
+
+# Patterns and their replacements, applied in order. Each line of a block is a word, so ^ and $ are its edges.
+Rewrites = Sequence[Sequence[str]]
+
+# ISO 15924's names for writing systems that are not one script of Unicode's.
+_SCRIPTS_OF_SYSTEM = {
+    **dict.fromkeys(["Hans", "Hant", "Hanb"], ("Hani",)),
+    "Jpan": ("Hani", "Hira", "Kana"),
+    "Kore": ("Hang",),
+    "Aran": ("Arab",),
+}
+
+
+@dataclass(frozen=True)
+class Language:
+    """One table. Words in it are written as people write them, and normalised when they are used."""
+
+    code: str
+    casing: Rewrites = ()  # before case is folded
+    folds: Rewrites = ()  # after it
+    distinct_letters: str = ""  # which the folds for any language would merge or drop
+    free_spacing: bool = False  # whether writers disagree on where spaces go
+    spellings: Rewrites = ()  # two words are variants if these make them equal
+    abbreviations: Sequence[str] = ()  # each is its forms, between commas
+    fillers: str = ""  # between commas
+    not_fillers: str = ""  # its own words that are fillers in English
+
+
+def parse_codes(given: Any) -> tuple[str, ...]:
+    """The shortest ISO 639 code of each language named, in order, with its script if that was given."""
+    if given is None:
+        return ()
+    listed = given.split(",") if isinstance(given, str) else given
+    if not isinstance(listed, Iterable) or isinstance(listed, set | frozenset | dict):
+        listed = [given]
+    return tuple(dict.fromkeys(map(_parse_code, listed)))
+
+
+def _parse_code(code: Any) -> str:
+    if isinstance(code, str) and (shortest := _shortest(code.strip())):
+        return shortest
+    raise ValueError(
+        f'language has {code!r}, which is no ISO 639 code: give one such as "hi", "yue" or "pt-BR", '
+        "or a list with the main language first."
+    )
+
+
+@lru_cache(maxsize=1000)
+def _shortest(code: str) -> str | None:
+    import langcodes
+
+    if not langcodes.tag_is_valid(code):
+        return None
+    tag = langcodes.Language.get(code).prefer_macrolanguage()
+    language = tag.language or "und"
+    return None if len(language) > 3 else "-".join(filter(None, [language, tag.script]))
+
+
+@cache
+def table_of(code: str) -> Language | None:
+    """A language's own table, or that of the macrolanguage it belongs to, as Cantonese does to Chinese."""
+    code = code.partition("-")[0]
+    path = Path(__file__).with_name(f"{code}.toml")
+    if path.is_file():
+        return Language(code, **tomllib.loads(path.read_text(encoding="utf-8")))
+    from langcodes.data_dicts import MACROLANGUAGES
+
+    return table_of(MACROLANGUAGES[code]) if code in MACROLANGUAGES else None
+
+
+def tables_of(codes: Iterable[str]) -> list[Language]:
+    return [table for table in map(table_of, codes) if table]
+
+
+@cache
+def scripts_of(code: str) -> tuple[str, ...]:
+    """The scripts that a language is most often written in, as `script_pattern` takes them; none if unknown.
+
+    A code may name another: `sr-Latn`, `pa-Arab`.
+    """
+    import langcodes
+    from langcodes.data_dicts import LIKELY_SUBTAGS, MACROLANGUAGES
+
+    language, _, system = code.partition("-")
+    for known in (language, MACROLANGUAGES.get(language)):
+        if not system and known in LIKELY_SUBTAGS and known != "und":
+            system = langcodes.Language.get(LIKELY_SUBTAGS[known]).script or ""
+    return tuple(filter(_is_in_unicode, _SCRIPTS_OF_SYSTEM.get(system, (system,))))
+
+
+def _is_in_unicode(script: str) -> bool:
+    try:
+        return bool(script and regex.compile(rf"\p{{Script={script}}}"))
+    except regex.error:
+        return False
+
+
+def with_english(codes: tuple[str, ...]) -> tuple[str, ...]:
+    """Words in Latin letters are taken for English, unless a language that was named is written in them."""
+    return codes if any("Latn" in scripts_of(code) for code in codes) else (*codes, "en")
+
+
+def rewrite(block: str, rewrites: Rewrites) -> str:
+    for pattern, replacement in rewrites:
+        block = _compiled(pattern).sub(replacement, block)
+    return block
+
+
+@cache
+def _compiled(pattern: str) -> regex.Pattern[str]:
+    return regex.compile(pattern, regex.MULTILINE)
