@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from math import inf
 
 import numpy as np
 
@@ -28,6 +30,8 @@ from polywer_metric.results.rows import Alignments, ScoredRows
 from polywer_metric.segments import Segments
 
 _CONFIGS = {"published": published, "robust": robust}
+# What kernels take as plain Python.
+_SECONDS_A_CHARACTER, _QUADRATIC_FROM, _ROWS_OF_A_LARGE_JOB = 30e-6, 200, 1_000
 _ONE_REFERENCE = (
     "The published config takes one reference a row, as the paper defines no more. For more_references, "
     "choose <config=robust>."
@@ -45,6 +49,10 @@ class Engine:
         self.embeddings = shared_embeddings(options.model, options.model_revision, options.device)
 
     def score(self, segments: Segments, *, allow_erasure: bool = False) -> ScoredRows:
+        with self._sized_for(segments):
+            return self._score(segments, allow_erasure)
+
+    def _score(self, segments: Segments, allow_erasure: bool) -> ScoredRows:
         corpus = self._read(segments, allow_erasure)
         faults = list(map(segments.locate, corpus.faults))
         self.accept(faults)
@@ -71,7 +79,8 @@ class Engine:
         return ScoredRows(segments, alignments, faults, notes, commit, self.tokenizer.blank_tags)
 
     def faults(self, segments: Segments) -> list[Fault]:
-        return list(map(segments.locate, self._read(segments).faults))
+        with self._sized_for(segments):
+            return list(map(segments.locate, self._read(segments).faults))
 
     def accept(self, faults: Sequence[Fault]) -> None:
         """Raise, unless there are no faults or their rows are to be skipped."""
@@ -80,7 +89,8 @@ class Engine:
 
     def load_model_for(self, segments: Segments) -> None:
         """Fail now, and not hours later, if these rows have translations and the model is out of reach."""
-        corpus = self._read(segments)
+        with self._sized_for(segments):
+            corpus = self._read(segments)
         translated = corpus.annotations.translated
         for first in translated.pairs[:1, 2] if self.options.cosine_threshold is not None else ():
             self.embeddings.of([corpus.vocabulary.words[translated.ids[first]]])
@@ -88,6 +98,14 @@ class Engine:
     def check_references(self, segments: Segments) -> None:
         if segments.more_references and not self.config.takes_more_references:
             raise ValueError(Message("one-reference", _ONE_REFERENCE))
+
+    def _sized_for(self, segments: Segments) -> AbstractContextManager[None]:
+        """A small job does not wait for the compiler."""
+        sizes = [len(text) for column in segments.texts().values() for text in column[:_ROWS_OF_A_LARGE_JOB]]
+        seconds = sum(_SECONDS_A_CHARACTER * size * (1 + size / _QUADRATIC_FROM) for size in sizes)
+        return self.config.aligner.small_jobs.running(
+            inf if len(segments) > _ROWS_OF_A_LARGE_JOB else seconds
+        )
 
     def _read(self, segments: Segments, allow_erasure: bool = False) -> Corpus:
         self.check_references(segments)

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from functools import cache, cached_property, update_wrapper
+from pathlib import Path
 from types import FunctionType
 from typing import Any
 
@@ -16,6 +17,8 @@ import numpy as np
 
 # About what it takes to import numba and load machine code from its cache.
 INTERPRETED_SECONDS = 0.5
+# With no machine code yet: about what it takes to compile it, and the longest job that does without.
+_COMPILING_SECONDS, _BEARABLE_SECONDS = 20, 3
 
 _interpreting = ContextVar("interpreting", default=False)
 
@@ -46,6 +49,19 @@ class Jitted:
         return njit(**self._options, **options)(copy)
 
 
+class Intrinsic(Jitted):
+    """A function whose compiled form is written by hand, as `numba.extending.intrinsic` takes it."""
+
+    def __init__(self, function: Callable[..., Any], definition: Callable[..., Any]) -> None:
+        super().__init__(function)
+        self._definition = definition
+
+    def _compile(self, **options: Any) -> Any:
+        from numba.extending import intrinsic
+
+        return intrinsic(self._definition)
+
+
 class Kernel(Jitted):
     """A compiled function for Python to call. Its machine code is kept if any folder will take it."""
 
@@ -65,17 +81,33 @@ class Kernel(Jitted):
         except RuntimeError:  # both the install folder and the home folder are read-only
             return self._compile(nogil=True)
 
+    @property
+    def is_compiled(self) -> bool:
+        """In this process, or in an earlier one."""
+        folder, module = self.compiled.stats.cache_path, self.function.__module__.rpartition(".")[2]
+        kept = folder and any(Path(folder).glob(f"{module}.{self.function.__name__}-*.nbi"))
+        return bool(kept or self.compiled.signatures)
+
 
 class SmallJobs:
-    """Lets a group of kernels run as Python until that has cost as much time as loading them would."""
+    """Lets a group of kernels run as Python until that has cost as much time as loading them would.
 
-    def __init__(self) -> None:
-        self._seconds = 0.0
+    While the `typical` one is not compiled, loading them means compiling them, so they wait far longer.
+    """
+
+    def __init__(self, typical: Kernel | None = None) -> None:
+        self._seconds, self._typical = 0.0, typical
 
     def admit(self, seconds: float) -> bool:
         """Whether a job that would take this long as Python is small. After one that is not, none is."""
         self._seconds += seconds
-        return self._seconds < INTERPRETED_SECONDS
+        if self._seconds < INTERPRETED_SECONDS:
+            return True
+        bearable = seconds < _BEARABLE_SECONDS and self._seconds < _COMPILING_SECONDS
+        if bearable and self._typical and not self._typical.is_compiled:
+            return True
+        self._typical = None
+        return False
 
     def running(self, seconds: float) -> AbstractContextManager[None]:
         """A block in which kernels are interpreted, if the job is admitted."""

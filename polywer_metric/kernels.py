@@ -1,4 +1,7 @@
-"""Compiling kernels, and spreading rows over the cores.
+"""The kinds of kernel, and spreading rows over the cores.
+
+A small job runs its kernels as plain Python. There numpy keeps a number as narrow as the array that it came
+from, and adds two booleans as `or`, while numba widens both. So a kernel widens such values by itself.
 
 Plain threads over kernels that release the GIL are used in place of numba's own pool, which is not safe
 after a fork nor from two threads at once.
@@ -7,7 +10,6 @@ after a fork nor from two threads at once.
 from __future__ import annotations
 
 import os
-import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar
@@ -16,31 +18,8 @@ from itertools import pairwise
 from typing import Any, TypeVar
 
 import numpy as np
-from numba import njit
-from numba.core import event
 
-
-class Kernel:
-    """A compiled function for Python to call. Its machine code is kept if any folder will take it."""
-
-    def __init__(self, function: Callable[..., Any], **options: Any) -> None:
-        self._uncached = njit(nogil=True, **options)(function)
-        try:
-            self.compiled = njit(nogil=True, cache=True, **options)(function)
-        except RuntimeError:  # both the install folder and the home folder are read-only
-            self.compiled = self._uncached
-
-    @property
-    def stats(self) -> Any:
-        return self.compiled.stats
-
-    def __call__(self, *arguments: Any) -> Any:
-        try:
-            return self.compiled(*arguments)
-        except OSError:  # the disk is full
-            self.compiled = self._uncached
-            return self.compiled(*arguments)
-
+from polywer_metric.jit import Jitted, Kernel
 
 kernel = Kernel
 # For functions that only kernels call. With no way in from Python, they compile much sooner.
@@ -50,14 +29,14 @@ _CALLED_BY_KERNELS = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 _UNCOUNTED: dict[str, Any] = {"_nrt": False}
 
 lean_kernel: Callable[..., Kernel] = partial(Kernel, **_UNCOUNTED)
-inner = njit(**_CALLED_BY_KERNELS, **_UNCOUNTED)
-allocating = njit(**_CALLED_BY_KERNELS)
+inner = partial(Jitted, **_CALLED_BY_KERNELS, **_UNCOUNTED)
+allocating = partial(Jitted, **_CALLED_BY_KERNELS)
 # For those of a hot loop, where a call would copy a tuple of many arrays. Used widely, it triples compiling.
-inlined = njit(**_CALLED_BY_KERNELS, **_UNCOUNTED, forceinline=True)
+inlined = partial(Jitted, **_CALLED_BY_KERNELS, **_UNCOUNTED, forceinline=True)
 # For those that Python may call too.
-jitted = njit(nogil=True, no_cfunc_wrapper=True)
+jitted = Kernel
 # For functions that return a view of an array, which an inner function may not.
-view = njit(inline="always")
+view = partial(Jitted, inline="always")
 
 # Numba would compile a function once for a literal 0 and again for the counts that follow it.
 ZERO: Any = np.int64(0)
@@ -65,24 +44,6 @@ ZERO: Any = np.int64(0)
 core_limit: ContextVar[int | None] = ContextVar("core_limit", default=None)
 
 Result = TypeVar("Result")
-
-
-class _FirstRunNotice(event.Listener):
-    """Explains the wait to a person watching. Numba reports only what its cache lacks."""
-
-    given = False
-
-    def on_start(self, compiling: event.Event) -> None:
-        ours = compiling.data["dispatcher"].py_func.__module__.startswith(__package__)
-        if ours and not self.given and sys.stderr.isatty():
-            self.given = True
-            print("Compiling PolyWER's kernels. This happens once, and may take a minute.", file=sys.stderr)
-
-    def on_end(self, compiling: event.Event) -> None:
-        pass
-
-
-event.register("numba:compile", _FirstRunNotice())
 
 
 def available_cores() -> int:

@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from polywer_metric.jit import SmallJobs
 from polywer_metric.kernels import inner
 from polywer_metric.matchers.meanings import Meanings
 from polywer_metric.matchers.protocol import Kind
@@ -61,6 +62,9 @@ NOTHING = Alignment(np.empty((0, KIND + 1), np.int32), np.empty((0, 2), np.int32
 
 
 class Aligner(Protocol):
+    @property
+    def small_jobs(self) -> SmallJobs: ...
+
     def check(self, corpus: Corpus) -> list[Fault]:
         """The rows that are too large to align."""
 

@@ -12,6 +12,7 @@ from polywer_metric.alignment import edits as step
 from polywer_metric.alignment import lattice_distance
 from polywer_metric.alignment.edits import Alignment
 from polywer_metric.alignment.lattice_distance import END_TOKEN, TARGET, Task
+from polywer_metric.jit import SmallJobs
 from polywer_metric.kernels import in_shares
 from polywer_metric.matchers.meanings import Meanings
 from polywer_metric.matchers.protocol import MAX_MATCHES, Kind, Matcher, Matches, Windows
@@ -42,6 +43,10 @@ _TOO_MANY_MATCHES = (
 class LatticeAligner:
     matchers: Sequence[Matcher]  # of equally cheap matches, the earlier matcher's is taken
     kinds: Sequence[Kind]
+
+    @property
+    def small_jobs(self) -> SmallJobs:
+        return lattice_distance.SMALL_JOBS
 
     def check(self, corpus: Corpus) -> list[Fault]:
         large = corpus.windows[

@@ -20,6 +20,7 @@ import numpy as np
 
 from polywer_metric.alignment import edits as step
 from polywer_metric.alignment.edits import Alignment, record
+from polywer_metric.jit import SmallJobs
 from polywer_metric.kernels import ZERO, inner, lean_kernel
 from polywer_metric.matchers.costs import WHOLE
 from polywer_metric.reference.graph import EMPTY, WILDCARD
@@ -78,6 +79,9 @@ def _align(
                 found.edits[edit, step.REF_END] += words
             row_edits, words = edits, ZERO
     return edits, taken
+
+
+SMALL_JOBS = SmallJobs(_align)
 
 
 @inner

@@ -17,6 +17,7 @@ import numpy as np
 
 from polywer_metric.alignment import edits as step
 from polywer_metric.alignment.edits import NOTHING, Alignment, record
+from polywer_metric.jit import SmallJobs
 from polywer_metric.kernels import ZERO, in_shares, inlined, lean_kernel
 from polywer_metric.matchers.costs import OFF, WHOLE
 from polywer_metric.matchers.levenshtein import Scratch, cer_cost, may_be_near, new_scratch
@@ -38,6 +39,10 @@ class PublishedAligner:
     highest_cer: int
     transliterated: int  # the numbers of the two kinds of match
     translated: int
+
+    @property
+    def small_jobs(self) -> SmallJobs:
+        return _SMALL_JOBS
 
     def check(self, corpus: Corpus) -> list[Fault]:
         return []
@@ -112,6 +117,9 @@ def _align(task: Task, rows: np.ndarray, table: _Table, edits: np.ndarray) -> in
         _fill(task, row, reference, prediction, table)
         count = _trace(task, row, reference, prediction, table, edits, count)
     return count
+
+
+_SMALL_JOBS = SmallJobs(_align)
 
 
 @inlined

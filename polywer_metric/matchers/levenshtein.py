@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from numba import types
-from numba.extending import intrinsic
 
+from polywer_metric.jit import Intrinsic
 from polywer_metric.kernels import inner
 from polywer_metric.matchers.costs import WHOLE
 
@@ -26,10 +26,16 @@ def new_scratch(symbols: int, longest: int) -> Scratch:
     return Scratch(np.zeros(symbols, np.uint64), np.empty(longest, np.uint8))
 
 
-@intrinsic
-def bit_count(context: object, bits: types.Integer) -> tuple[object, object]:
-    """How many of 64 bits are set."""
+def _population_count(context: object, bits: object) -> tuple[object, object]:
+    from numba import types
+
     return types.int64(bits), lambda context, builder, signature, arguments: builder.ctpop(arguments[0])
+
+
+@partial(Intrinsic, definition=_population_count)
+def bit_count(bits: int) -> int:
+    """How many of 64 bits are set."""
+    return (int(bits) % 2**64).bit_count()
 
 
 @inner

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from polywer_metric.jit import Jitted
 from polywer_metric.kernels import inner
 from polywer_metric.matchers.costs import WHOLE, lowest_cosine
 from polywer_metric.reference.corpus import Corpus
@@ -42,7 +43,7 @@ class Meanings(NamedTuple):
         return self.lowest_cosine <= WHOLE
 
 
-@njit(fastmath={"reassoc", "contract"})
+@partial(Jitted, fastmath={"reassoc", "contract"})
 def _dot(first: np.ndarray, second: np.ndarray) -> float:
     total = 0.0
     for index in range(len(first)):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polywer_metric.kernels import inlined, lean_kernel
+from polywer_metric.kernels import ZERO, inlined, lean_kernel
 
 # A mask for each character: no bits for white space, which lies no higher than U+3000, and else all.
 _INSIDE = np.array([0 if chr(code).isspace() else -1 for code in range(0x3002)], np.int8)
@@ -100,9 +100,13 @@ class _Numbering:
 @lean_kernel
 def _find_tokens(codes: np.ndarray, places: np.ndarray) -> int:
     """No branch depends on the text, as the processor would guess wrong at the end of every token."""
-    count, length, digest = np.uint64(0), 0, 0
+    count, length, digest = np.uint64(0), ZERO, ZERO
     for at in range(len(codes)):
-        places[count, _END], places[count, _LENGTH], places[count, _DIGEST] = at, length, digest >> 32
+        places[count, _END], places[count, _LENGTH], places[count, _DIGEST] = (
+            at,
+            length,
+            np.uint32(digest >> 32),
+        )
         inside = _INSIDE[min(np.uint32(codes[at]), np.uint32(len(_INSIDE) - 1))]
         count += np.uint64(length & ~inside != 0)
         length, digest = (length + 1) & inside, ((digest + codes[at]) * 0x2545F4914F6CDD1D) & inside

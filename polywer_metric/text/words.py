@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
 
+from polywer_metric.jit import SmallJobs
 from polywer_metric.kernels import in_shares, kernel, lean_kernel, view
 from polywer_metric.text import alternatives
 from polywer_metric.text.flaws import Flaw
@@ -18,6 +20,7 @@ from polywer_metric.text.vocabulary import Vocabulary
 
 _OPEN, _CLOSE = 0, 1  # the brackets are the first two entries of every vocabulary
 _WORTH_A_THREAD = 500_000  # characters of a column
+_SECONDS_A_CHARACTER, _FEW_TEXTS = 10e-6, 10_000  # as plain Python
 
 
 _UNCLOSED, _UNOPENED, _NESTED = int(Flaw.UNCLOSED), int(Flaw.UNOPENED), int(Flaw.NESTED)
@@ -76,6 +79,11 @@ class Tokenizer:
 
     def split(self, columns: Sequence[list[str]], references: int = 0) -> tuple[Vocabulary, list[Words]]:
         """Columns of equal length, which then share one vocabulary. So many of the first are references."""
+        few = len(columns[0]) < _FEW_TEXTS
+        with _SMALL_JOBS.running(_SECONDS_A_CHARACTER * sum(map(len, chain(*columns))) if few else inf):
+            return self._split(columns, references)
+
+    def _split(self, columns: Sequence[list[str]], references: int) -> tuple[Vocabulary, list[Words]]:
         rows, weights = len(columns[0]), lengths_of(columns[0])
         flaws = np.zeros((len(columns), rows), np.uint16)
         columns = [
@@ -201,3 +209,6 @@ def _expand(
         row += 1
         column.starts[row], column.span_starts[row] = end, span
     return row
+
+
+_SMALL_JOBS = SmallJobs(_expand)

@@ -18,7 +18,7 @@ def normalised(columns, config):
     vocabulary, split = Engine(Options(config=config)).tokenizer.split(columns)
     words = vocabulary.words
     return [
-        [" ".join(words[word] for word in words_of.py_func(column, row).tolist()) for row in range(ROWS)]
+        [" ".join(words[word] for word in words_of(column, row).tolist()) for row in range(ROWS)]
         for column in split
     ]
 

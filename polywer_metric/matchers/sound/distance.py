@@ -4,14 +4,13 @@ Numba freezes the tables of `phonemes` into its cache, and does not notice when 
 editing it, delete the package's `__pycache__` folders.
 """
 
+from functools import partial
 from typing import Any
 
 import numpy as np
-from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic
 from numpy.typing import NDArray
 
+from polywer_metric.jit import Intrinsic
 from polywer_metric.kernels import allocating, jitted
 from polywer_metric.matchers.sound.phonemes import (
     FIRST,
@@ -103,7 +102,7 @@ def _evidence(codes: Codes, other: Codes) -> int:
     for sound in range(_length(codes)):
         if not scripts >> _script(codes, sound) & 1:
             omission = _field(codes, sound, OMIT)
-            evidence += (omission >= AUDIBLE) + (omission == NEVER)
+            evidence += int(omission >= AUDIBLE) + int(omission == NEVER)
     return evidence
 
 
@@ -158,15 +157,16 @@ def _apart(a: Codes, i: int, b: Codes, j: int) -> int:
     """The distance between two sounds: that of their nearest readings."""
     first, second = _field(a, i, FIRST), _field(a, i, SECOND)
     one, other = _field(b, j, FIRST), _field(b, j, SECOND)
-    return min(
+    nearest = min(
         _DISTANCES[first, one], _DISTANCES[first, other], _DISTANCES[second, one], _DISTANCES[second, other]
     )
+    return np.int64(nearest)
 
 
 @allocating
 def _field(codes: Codes, sound: int, field: int) -> int:
     # An unsigned index spares the check for a negative one.
-    return codes[np.uintp(sound * SOUND_BYTES + field)]
+    return np.int64(codes[np.uintp(sound * SOUND_BYTES + field)])
 
 
 @allocating
@@ -179,11 +179,17 @@ def _length(codes: Codes) -> int:
     return len(codes) // SOUND_BYTES
 
 
-@intrinsic
-def _stack_row(context: object) -> tuple[object, object]:
-    """Room for one row on the caller's stack: allocating it would cost as much as filling it."""
+def _allocate_on_stack(context: object) -> tuple[object, object]:
+    from numba import types
+    from numba.core import cgutils
 
     def allocate(context: Any, builder: Any, signature: object, arguments: object) -> object:
         return cgutils.alloca_once(builder, context.get_data_type(types.int64), size=MAX_SOUNDS + 1)
 
     return types.CPointer(types.int64)(), allocate
+
+
+@partial(Intrinsic, definition=_allocate_on_stack)
+def _stack_row() -> list[int]:
+    """Room for one row on the caller's stack: allocating it would cost as much as filling it."""
+    return [0] * (MAX_SOUNDS + 1)
