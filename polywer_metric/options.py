@@ -47,6 +47,7 @@ class Options:
     on_invalid: str = _option("raise", "raise, or skip to leave out and count the invalid rows.")
     sound: bool = _option(True, "Match a word to the same sound in another script.", robust_only=True)
     joins: bool = _option(True, "Match up to three words to the one word they make.", robust_only=True)
+    numerals: bool = _option(True, "Match numbers of equal value, in digits or words.", robust_only=True)
     spelling_threshold: float | None = _option(
         None, "Largest CER at which a misspelt word costs its CER and not a whole error.", robust_only=True
     )
@@ -82,7 +83,7 @@ class Options:
         normalizer = DEFAULT_NORMALIZERS[self.config] if self.normalizer is None else self.normalizer
         if not callable(normalizer):
             _check_choice("normalizer", normalizer, NORMALIZERS)
-        for name in ("sound", "joins", "alternatives"):
+        for name in ("sound", "joins", "numerals", "alternatives"):
             _check_choice(name, getattr(self, name), (True, False))
         cosine = None if self.cosine_threshold == -1 else self.cosine_threshold
         settled = {

@@ -9,6 +9,7 @@ from polywer_metric.alignment.lattice_aligner import LatticeAligner
 from polywer_metric.configs.config import Config, normalizer_of, signature_of
 from polywer_metric.matchers.joins import Joins
 from polywer_metric.matchers.lexicon import Lexicon
+from polywer_metric.matchers.numerals.matcher import Numerals
 from polywer_metric.matchers.protocol import Matcher
 from polywer_metric.matchers.sound.matcher import Sound
 from polywer_metric.matchers.spelling import Spelling
@@ -30,6 +31,7 @@ MATCHERS: tuple[type[Matcher], ...] = (
     Transliteration,
     Lexicon,
     Joins,
+    Numerals,
     Spelling,
     Sound,
     Translation,

@@ -10,7 +10,7 @@ from functools import partial
 
 import regex
 
-from polywer_metric.text import folds, normalizers
+from polywer_metric.text import folds, normalizers, numbers
 from polywer_metric.text.languages import Language, rewrite, tables_of
 from polywer_metric.text.normalizers import CLUSTER, SPACED_LETTER, Normalizer
 
@@ -18,20 +18,21 @@ from polywer_metric.text.normalizers import CLUSTER, SPACED_LETTER, Normalizer
 SPLIT_CLITIC = regex.compile(r"(?<!\S)(?:'(?:s|t|d|m|ll|re|ve)(?![\w'])|(?:[cdjlmnst]|qu)'(?!\S))")
 _NAME_WITH_SIGN = r"(?:(?<=[a-z])(?:\+\+|\+(?![0-9])|#)(?![a-z+#]))?"  # C++, C#
 _LETTERS = rf"{SPACED_LETTER}[{SPACED_LETTER}\p{{M}}]*"
-_WITHIN_WORD = r"(?:\]?'|(?<=[0-9])\.(?=[0-9])|'?[\[\]]+)"
-_WORD = rf"\[?{_LETTERS}(?:{_WITHIN_WORD}{_LETTERS})*{_NAME_WITH_SIGN}\]?"
-_TOKEN = regex.compile(rf"{CLUSTER}|{SPLIT_CLITIC.pattern}|{_WORD}|[\[\]\n&]", regex.V1)
+_WITHIN_WORD = rf"(?:\]?'|{numbers.SEPARATOR}|'?[\[\]]+)"
+_WORD = rf"\[?{numbers.PREFIX}{_LETTERS}(?:{_WITHIN_WORD}{_LETTERS})*{numbers.SUFFIX}{_NAME_WITH_SIGN}\]?"
+_TOKEN = regex.compile(rf"{CLUSTER}|{SPLIT_CLITIC.pattern}|{_WORD}|[\[\]\n&]|{numbers.LONE_SYMBOL}", regex.V1)
 
 
 def normalizer_for(codes: tuple[str, ...]) -> Normalizer:
     languages = tables_of(codes)
     fold = partial(normalizers.fold_arabic, but=_distinct_letters(languages))
-    return Normalizer(partial(spell, languages=languages), fold, splits_characters=True)
+    own_spell = partial(spell, languages=languages, decimal_comma=numbers.has_decimal_comma(codes))
+    return Normalizer(own_spell, fold, splits_characters=True)
 
 
-def spell(block: str, languages: Sequence[Language] = ()) -> str:
+def spell(block: str, languages: Sequence[Language] = (), decimal_comma: bool = False) -> str:
     block = normalizers.without_invisibles(folds.before_normal_form(block))
-    block = normalizers.in_normal_form(normalizers.without_grouping_commas(block))
+    block = normalizers.in_normal_form(numbers.fold(block, decimal_comma=decimal_comma))
     for language in languages:
         block = rewrite(block, language.casing)
     block = folds.after_normal_form(normalizers.in_lower_case(block), _distinct_letters(languages))

@@ -33,7 +33,7 @@ def robust(prediction, reference, transliteration=None, translation=None, **opti
 @settings(max_examples=500)
 @given(row=rows.rows(word_for_word=False), options=options)
 def test_the_kernel_equals_the_definition(tiny_bert, cosine, row, options):
-    report = robust(*rows.as_texts(*row), model=tiny_bert, **options)
+    report = robust(*rows.as_texts(*row), model=tiny_bert, numerals=False, **options)
     assert round(100 * report.errors) == robust_errors(*row, options, cosine)
 
 
@@ -72,7 +72,7 @@ def test_each_repeat_of_a_match_is_an_error(tiny_bert, case, repeats):
         ("don’t 'quote' rock'n'roll", "don't quote rock'n'roll"),
         ("well-known a/b e.g.", "well known a b e g"),
         ("3.5 end.5 ٣٫٥ ५० ۱۲ 5.", "3.5 end 5 3.5 50 12 5"),
-        ("1,000 1,00,000.5 ١٬٠٠٠ 3,5 1,2,300 100，200", "1000 100000.5 1000 3 5 1 2 300 100 200"),
+        ("1,000 1,00,000.5 ١٬٠٠٠ 3,5 1,2,300 100，200", "1000 100000.5 1000 3,5 1 2 300 100 200"),
         ("zero\u200bwidth soft\u00adhyphen می\u200cخواهم", "zerowidth softhyphen ميخواهم"),
         ("İstanbul ΟΔΌΣ", "istanbul οδόσ"),
         ("أَحْمَدُ مدرسةٌ عليّ، کیا ہے", "احمد مدرسه على كيا هے"),
@@ -117,6 +117,7 @@ def test_which_words_are_switched(reference, options, switched):
         ("lexicon", ("going to", "gonna"), {"lexicon": {"Gonna": "going to"}}, {}),
         ("sound", ("компьютер", "computer"), {}, {"sound": False}),
         ("joined", ("any more", "anymore"), {}, {"joins": False}),
+        ("numeral", ("40", "forty"), {}, {"numerals": False}),
         ("spelling", ("color", "colour"), {"spelling_threshold": 0.34}, {}),
     ],
 )
@@ -142,7 +143,7 @@ def test_each_kind_is_labelled_counted_signed_and_can_be_switched_off(kind, text
         (("كلمة", "[password]", None, "[كلمة السر]"), 0.5),
         (("1991", "1990"), 1),
         (("16 डॉलर", "[15 dollars]", None, "[15 डॉलर]"), 1),
-        (("iphone15", "iphone 15"), 2),
+        (("iphone15", "iphone 15"), 0),
         (("ايفون 16", "[i phone 15]", "[ايفون 15]"), 3),
     ],
 )

@@ -19,7 +19,7 @@ DATA = Path(__file__).parent / "data"
 
 # By rules version: errors, word errors, words and switched words.
 SAMPLE = {
-    1: (51.07, 83, 153, 19),
+    1: (39.07, 84, 153, 19),
 }
 # The same on the golden rows: without annotations, and with transliterations and near spellings.
 GOLDEN = {

@@ -1,0 +1,1 @@
+"""Numbers that are equal in value, however they are written or said."""

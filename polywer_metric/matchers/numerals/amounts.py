@@ -1,0 +1,88 @@
+"""The cardinals and ordinals that a phrase mentions in one language, in words, in digits or in both."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from polywer_metric.matchers.numerals.grammar import Parser
+from polywer_metric.matchers.numerals.lexer import Language
+from polywer_metric.matchers.numerals.phrase import Mention, Phrase, Reading, Value
+from polywer_metric.matchers.numerals.written import DIGITS, THREE_DECIMALS, Digits
+
+READ_OUT = "read out"
+_LONGEST_PREFIX = 4
+
+
+def amounts_in(phrase: Phrase, digits: Digits, language: Language) -> Iterator[Mention]:
+    parser = Parser(phrase, digits, language)
+    others = (
+        [match.span() for match in language.not_numbers.finditer(phrase.text)] if language.not_numbers else []
+    )
+    other_until = {place: end for start, end in others for place in range(start, end)}
+    for start in _starts(phrase, digits, language):
+        if parser.words_at(start):
+            for mention in _mentions_at(start, parser, phrase, digits, language):
+                if mention.end > other_until.get(start, 0):
+                    yield mention
+
+
+def _starts(phrase: Phrase, digits: Digits, language: Language) -> set[int]:
+    starts = {*phrase.word_starting, *digits.values}
+    if language.before:
+        for word in phrase.word_starting:
+            if longest := language.before.match(phrase.text, word, word + _LONGEST_PREFIX):
+                ends = range(word + 1, longest.end() + 1)
+                starts.update(end for end in ends if language.before.fullmatch(phrase.text, word, end))
+    return starts
+
+
+def _mentions_at(
+    start: int, parser: Parser, phrase: Phrase, digits: Digits, language: Language
+) -> Iterator[Mention]:
+    def mentions(end: int, value: Value, ordinal: bool, written: bool) -> Iterator[Mention]:
+        if not ordinal or language.table.bare_ordinals:
+            yield Mention(start, end, Reading(value), written)
+        if ordinal or language.table.bare_ordinals:
+            for ending in language.endings_of(phrase.text[start:end]):
+                yield Mention(start, end, Reading(value, f"-{ending}"), written)
+        if (
+            (ordinal or written)
+            and value in range(1, 32)
+            and _is_beside_a_month(phrase, start, end, language)
+        ):
+            yield Mention(start, end, Reading(value, "day"), written)
+
+    for amount in parser.amounts(start):
+        yield from mentions(amount.end, amount.value, amount.ordinal, amount.written)
+        if amount.decimals == 3:
+            yield Mention(start, amount.end, Reading(amount.value, THREE_DECIMALS), amount.written)
+    for end, value in digits.values.get(start, ()):
+        after = phrase.next(end) + phrase.text.startswith("'", end)
+        for last, ending in language.endings.at(phrase.text, after):
+            yield Mention(start, last, Reading(value, f"-{ending}"), True)
+            if _is_beside_a_month(phrase, start, last, language):
+                yield Mention(start, last, Reading(value, "day"), True)
+    goes_on = any(parser.words_at(phrase.next(end)) for end, _ in parser.words_at(start))
+    for out in parser.read_outs(start) if goes_on else ():
+        # Two digits are a guess, as in `two three days`, unless something says otherwise.
+        if out.groups > 1 and out.digits[0] == "0":
+            yield Mention(start, out.end, Reading(out.digits, DIGITS), False)
+        elif out.groups > 1 and (
+            max(len(out.digits), out.groups) > 2
+            or phrase.text.startswith(language.years, phrase.next(out.end))
+        ):
+            yield from mentions(out.end, int(out.digits), out.ordinal, False)
+            yield Mention(start, out.end, Reading(int(out.digits), READ_OUT), False)
+
+
+def _is_beside_a_month(phrase: Phrase, start: int, end: int, language: Language) -> bool:
+    after, before = phrase.next(end), phrase.previous(start)
+    if not (
+        phrase.text.startswith(language.months, after) or phrase.text.endswith(language.months, 0, before)
+    ):
+        return False
+    return any(
+        (phrase.text.startswith(month, after) and after + len(month) in phrase.word_ending)
+        or (phrase.text.endswith(month, 0, before) and before - len(month) in phrase.word_starting)
+        for month in language.months
+    )

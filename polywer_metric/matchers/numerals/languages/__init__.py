@@ -1,0 +1,14 @@
+"""One module for each language, named by its code and imported only when it is used. See `table`."""
+
+from __future__ import annotations
+
+from importlib import import_module
+
+from polywer_metric.matchers.numerals.table import Table
+
+WITH_A_TABLE = ("ar", "de", "en", "es", "fr", "hi", "ja", "kk", "ko", "ru", "tr", "zh")
+
+
+def tables_of(code: str) -> list[Table]:
+    """The language's own, then those of English as its script writes it."""
+    return import_module(f"{__name__}.{code}").TABLES

@@ -1,0 +1,45 @@
+"""German."""
+
+from polywer_metric.matchers.numerals.table import Table, Tens, inflected
+
+_TEENS = """
+    10: zehn  11: elf  12: zwölf  13: dreizehn  14: vierzehn  15: fünfzehn  16: sechzehn  17: siebzehn
+    18: achtzehn  19: neunzehn"""
+_TENS = (
+    "20: zwanzig  30: dreißig  40: vierzig  50: fünfzig  60: sechzig  70: siebzig  80: achtzig  90: neunzig"
+)
+_ORDINALS = f"""
+    1: erst  2: zweit  3: dritt  4: viert  5: fünft  6: sechst  7: sieb{{,en}}t  8: acht  9: neunt
+    {inflected(_TEENS, after="t")} {inflected(_TENS, after="st")}
+    100: hundertst  1e3: tausendst  1e6: millionst"""
+
+GERMAN = Table(
+    numbers=f"""
+        0: null  1: ein{{,s,e,er,en,em,es}}  2: zwei zwo  3: drei  4: vier  5: fünf fuenf  6: sechs  7: sieben
+        8: acht  9: neun  {_TEENS}  12: zwoelf  {_TENS}  1.5: anderthalb  5e5: {{,eine_}}halbe_million""",
+    scales="""
+        100: hundert  1e3: tausend  1e6: million  1e9: milliarde  1e12: billion  1e15: billiarde
+        1e18: trillion  1e21: trilliarde""",
+    plural_scales="""
+        1e6: millionen mio  1e9: milliarden mrd  1e12: billionen  1e15: billiarden  1e18: trillionen
+        1e21: trilliarden""",
+    tens=Tens.AFTER_UNITS,
+    conjunctions="und",
+    points="komma punkt",
+    fractions_after="0.5: {,und,und_}einhalb",
+    ordinals=inflected(_ORDINALS, after="{e,er,en,em,es,ens}"),
+    endings="te: te ste  ter: ter ster  ten: ten sten  tem: tem stem  tes: tes stes",
+    bare_ordinals=True,
+    signs="-: minus  +: plus",
+    units="""
+        %: prozent  °: grad  °c: grad_celsius  €: euro{,s}  $: {,us_}dollar{,s}  £: pfund  ¥: yen yuan
+        km: kilometer{,n}  m: meter{,n}  cm: zentimeter{,n}  mm: millimeter{,n}  kg: kilo{,gramm}  g: gramm
+        mg: milligramm  l: liter{,n}  ml: milliliter  km_h: kilometer{,n}_pro_stunde stundenkilometer{,n}""",
+    cents="€: cent  $: cent{,s}",
+    times="""
+        0: H_uhr{,_M} T_uhr M_{,minuten_}nach_H -M_{,minuten_}vor_H  15: viertel_nach_H  -30: halb_H{,_uhr}
+        -15: viertel_vor_H drei{,_}viertel_H""",
+    after="er[n]?|mal|fach.*|.{2,}ig(e[mnrs]?)?",  # achtziger, dreimal, zwanzigjährige
+)
+
+TABLES = [GERMAN]

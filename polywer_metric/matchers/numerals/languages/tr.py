@@ -1,0 +1,28 @@
+"""Turkish."""
+
+from polywer_metric.matchers.numerals.table import Table
+
+TURKISH = Table(
+    numbers="""
+        0: sıfır  1: bir  2: iki  3: üç  4: dör{t,d}  5: beş  6: altı  7: yedi  8: sekiz  9: dokuz  10: on
+        20: yirmi  30: otuz  40: kırk  50: elli  60: altmış  70: yetmiş  80: seksen  90: doksan""",
+    scales="100: yüz  1e3: bin  1e6: milyon  1e9: milyar  1e12: trilyon  1e15: katrilyon",
+    room={10: 10},
+    points="virgül nokta",
+    fractions_after="0.5: buçuk",
+    ordinals="""
+        1: birinci  2: ikinci  3: üçüncü  4: dördüncü  5: beşinci  6: altıncı  7: yedinci  8: sekizinci
+        9: dokuzuncu  10: onuncu  20: yirminci  30: otuzuncu  40: kırkıncı  50: ellinci  60: altmışıncı
+        70: yetmişinci  80: sekseninci  90: doksanıncı  100: yüzüncü  1e3: bininci""",
+    bare_ordinals=True,
+    signs="-: eksi  +: artı",
+    units="""
+        °: derece  °c: derece  ₺: lira türk_lirası  $: dolar  €: euro avro  £: sterlin  km: kilometre
+        m: metre  cm: santim{,etre}  kg: kilo{,gram}  g: gram  l: litre""",
+    units_before="%: yüzde",
+    cents="₺: kuruş",
+    times="0: H_MM  30: H_buçu{k,ğ}",
+    after="[ydtnsşl]?[aeıiuü].*",  # a case, a possessive or another suffix
+)
+
+TABLES = [TURKISH]

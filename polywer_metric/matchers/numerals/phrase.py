@@ -1,0 +1,58 @@
+"""Some words as one string, and the places in it where a number is mentioned."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple
+
+from polywer_metric.text.normalizers import UNSPACED_LETTER
+
+Value = int | Fraction
+
+
+class Reading(NamedTuple):
+    """What a mention can mean. Two mentions match if they share one."""
+
+    value: Value | str
+    kind: str = ""  # nothing for a plain number; else a unit's symbol, an ordinal's ending, `time`...
+
+
+class Mention(NamedTuple):
+    start: int  # in characters, as a number may be part of a word: `covid19`, `스무살`
+    end: int
+    reading: Reading
+    written: bool  # in digits, and with symbols for its sign and unit
+
+
+class Phrase:
+    """Words with a space between them, except between the letters of an unspaced script."""
+
+    def __init__(self, words: Sequence[str]) -> None:
+        self.word_starting: dict[int, int] = {}
+        self.word_ending: dict[int, int] = {}  # the word after the one that ends there
+        parts, length, was_unspaced = [], 0, False
+        for index, word in enumerate(words):
+            unspaced = _is_unspaced(word[0])
+            if index and not (unspaced and was_unspaced):
+                parts.append(" ")
+                length += 1
+            parts.append(word)
+            self.word_starting[length] = index
+            length += len(word)
+            self.word_ending[length] = index + 1
+            was_unspaced = unspaced
+        self.text = "".join(parts)
+
+    def next(self, end: int) -> int:
+        """Where the next thing starts."""
+        return end + self.text.startswith(" ", end)
+
+    def previous(self, start: int) -> int:
+        return start - self.text.endswith(" ", 0, start)
+
+
+@lru_cache(maxsize=20_000)
+def _is_unspaced(letter: str) -> bool:
+    return UNSPACED_LETTER.match(letter) is not None

@@ -1,0 +1,112 @@
+"""Amounts with their signs and units. These may be in another language than the amount: `पचास percent`."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+
+from polywer_metric.matchers.numerals.lexer import Forms, Language, Normalizer, exact, normalized
+from polywer_metric.matchers.numerals.phrase import Mention, Phrase, Reading
+from polywer_metric.matchers.numerals.table import keyed_forms
+
+# What is written, in any language, for a unit that is said otherwise. Each unit's symbol is too.
+_CURRENCY_CODES = "$: usd  €: eur  £: gbp  ₹: rs inr रु  ¥: jpy cny rmb  ₩: krw  ₽: rub руб  ₺: tl  ₸: тг"
+_ABBREVIATIONS = """
+    km: км किमी كم  m: м  cm: см سم  mm: мм  kg: кг kgs كغ كجم  g: г  mg: мг  l: л  ml: мл  lb: lbs
+    km_h: kmh kph км_ч"""
+_CENT_JOINERS = ("", "and ", "y ", "con ", "et ", "und ", "и ", "و", "و ", "और ")
+
+Unit = tuple[str, bool]  # a symbol, and whether it is written as one
+
+
+class Units:
+    def __init__(self, languages: Sequence[Language], normalize: Normalizer) -> None:
+        def words(field: str) -> list[tuple[str, Unit]]:
+            notation = " ".join(getattr(language.table, field) for language in languages)
+            return [(form, (symbol, False)) for form, symbol in normalized(keyed_forms(notation), normalize)]
+
+        def symbols(notation: str) -> list[tuple[str, Unit]]:
+            return [(form, (symbol, True)) for form, symbol in normalized(keyed_forms(notation), normalize)]
+
+        after = words("units")
+        own = [(symbol, (symbol, True)) for symbol in {"‰", *(symbol for _, (symbol, _) in after)}]
+        currencies = [entry for entry in own if _is_currency(entry[0])] + symbols(_CURRENCY_CODES)
+        self._after = Forms([*after, *own, *currencies, *symbols(_ABBREVIATIONS)])
+        self._cents = Forms([*words("cents"), ("¢", ("$", True))])
+        self._before = _Backwards([*words("units_before"), *currencies, ("%", ("%", True))])
+        self._signs = _Backwards([*words("signs"), ("-", ("-", True)), ("+", ("+", True))])
+
+    def quantities(self, phrase: Phrase, amounts: Iterable[Mention]) -> Iterator[Mention]:
+        """All that the plain amounts make with what stands around them."""
+        plain = [amount for amount in amounts if not amount.reading.kind]
+        starting = defaultdict(list)
+        for amount in plain:
+            starting[amount.start].append(amount)
+        for amount in plain:
+            signed = list(self._signed(phrase, amount))
+            yield from signed
+            for number in (amount, *(mention for mention in signed if not mention.reading.kind)):
+                for quantity in self._measured(phrase, number, starting):
+                    yield quantity
+                    if number is amount:
+                        yield from self._signed(phrase, quantity)
+
+    def _signed(self, phrase: Phrase, mention: Mention) -> Iterator[Mention]:
+        value, kind = mention.reading
+        assert not isinstance(value, str)
+        for start, (sign, is_symbol) in self._signs.before(phrase, mention.start):
+            signed = Mention(start, mention.end, Reading(-value, kind), mention.written and is_symbol)
+            if sign == "-":
+                yield signed
+            else:
+                yield signed._replace(reading=Reading(value, f"+{kind}"))
+                if is_symbol:  # which need not be said
+                    yield signed._replace(reading=mention.reading)
+
+    def _measured(
+        self, phrase: Phrase, amount: Mention, starting: dict[int, list[Mention]]
+    ) -> Iterator[Mention]:
+        value, after = amount.reading.value, phrase.next(amount.end)
+        assert not isinstance(value, str)
+        for start, (unit, is_symbol) in self._before.before(phrase, amount.start):
+            yield Mention(start, amount.end, Reading(value, unit), amount.written and is_symbol)
+        for end, (unit, is_symbol) in self._cents.at(phrase.text, after):
+            yield Mention(
+                amount.start, end, Reading(exact(Fraction(value, 100)), unit), amount.written and is_symbol
+            )
+        for end, (unit, is_symbol) in self._after.at(phrase.text, after):
+            yield Mention(amount.start, end, Reading(value, unit), amount.written and is_symbol)
+            if _is_currency(unit) and isinstance(value, int) and value >= 0:
+                for last, cents in self._cents_after(phrase, phrase.next(end), unit, starting):
+                    yield Mention(amount.start, last, Reading(value + Fraction(cents, 100), unit), False)
+
+    def _cents_after(
+        self, phrase: Phrase, start: int, currency: str, starting: dict[int, list[Mention]]
+    ) -> Iterator[tuple[int, int]]:
+        for joiner in _CENT_JOINERS:
+            if phrase.text.startswith(joiner, start):
+                for _, end, (cents, _), _ in starting.get(start + len(joiner), ()):
+                    if isinstance(cents, int) and 0 < cents < 100:
+                        if cents >= 10:  # 五块五 is 5.50
+                            yield end, cents
+                        named = self._cents.at(phrase.text, phrase.next(end))
+                        yield from ((last, cents) for last, (unit, _) in named if unit == currency)
+
+
+class _Backwards:
+    """Finds the forms that end just before a place."""
+
+    def __init__(self, entries: list[tuple[str, Unit]]) -> None:
+        self._forms = Forms((form[::-1], unit) for form, unit in entries)
+        self._longest = max(len(form) for form, _ in entries)
+
+    def before(self, phrase: Phrase, place: int) -> Iterator[tuple[int, Unit]]:
+        end = phrase.previous(place)
+        backwards = phrase.text[max(end - self._longest, 0) : end][::-1]
+        return ((end - length, unit) for length, unit in self._forms.at(backwards, 0))
+
+
+def _is_currency(symbol: str) -> bool:
+    return unicodedata.category(symbol[0]) == "Sc"
