@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
+import json
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import groupby
+from pathlib import Path
 
 import numpy as np
 import torch
 import transformers
-from transformers.utils import logging
+from transformers.utils import cached_file, logging
 
 _TOKENS_PER_BATCH = {"cpu": 1024}
 _TOKENS_PER_ACCELERATOR_BATCH = 16_384
 _MAX_TOKENS = 512
+_WEIGHTS = [name + end for name in ("model.safetensors", "pytorch_model.bin") for end in ("", ".index.json")]
 
 # OpenMP's threads do not survive a fork, and a child that waits for them hangs.
 if hasattr(os, "register_at_fork"):
@@ -31,8 +34,13 @@ class Encoder:
         with _quietly():
             config = transformers.AutoConfig.from_pretrained(model, **source)
             self._tokenizer = transformers.AutoTokenizer.from_pretrained(model, config=config, **source)
+            precision = "dtype" if hasattr(config, "dtype") else "torch_dtype"  # renamed in transformers 4.56
             network, loading = transformers.AutoModel.from_pretrained(
-                model, config=config, dtype=torch.float32, output_loading_info=True, **source
+                _folder_of_weights(model, revision),
+                config=config,
+                output_loading_info=True,
+                trust_remote_code=False,
+                **{precision: torch.float32},
             )
         # Either gap is filled in silence, with random weights or with unknown tokens.
         if missing := sorted(key for key in loading["missing_keys"] if "pooler" not in key):
@@ -70,11 +78,23 @@ def _default_device() -> str:
     return "cuda" if rank is None else f"cuda:{int(rank) % torch.cuda.device_count()}"
 
 
+def _folder_of_weights(model: str, revision: str | None) -> str:
+    """Given an id and not a folder, transformers asks the Hub in the background to convert .bin weights."""
+    for name in _WEIGHTS:
+        with suppress(OSError):  # if none is found, transformers is given the id and says why
+            if found := cached_file(model, name, revision=revision):
+                index = json.loads(Path(found).read_bytes()) if name.endswith(".json") else {}
+                for shard in sorted(set(index.get("weight_map", {}).values())):
+                    cached_file(model, shard, revision=revision)
+                return str(Path(found).parent)
+    return model
+
+
 def _commit(model: str, revision: str | None) -> str | None:
     """The Hub's cache names each snapshot's folder after its commit."""
     if os.path.isdir(model):  # noqa: PTH112
         return None
-    config = transformers.utils.cached_file(model, "config.json", revision=revision, local_files_only=True)
+    config = cached_file(model, "config.json", revision=revision, local_files_only=True)
     return config.split(os.sep)[-2]  # noqa: PTH206
 
 

@@ -1,5 +1,6 @@
 """The model: when it loads, what it embeds, and how it is shared."""
 
+import json
 import multiprocessing
 import pickle
 import re
@@ -8,6 +9,7 @@ import subprocess
 import sys
 import warnings
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -15,6 +17,7 @@ import pytest
 from polywer_metric import Scorer, calibrate, score
 from polywer_metric.matchers import embeddings
 from polywer_metric.matchers.encoder import Encoder
+from tests.loopback_hub import LoopbackHub
 from tests.polywer.conftest import EXAMPLES, MINILM
 
 pytestmark = pytest.mark.filterwarnings("ignore:With .* random word pairs")
@@ -129,3 +132,29 @@ def test_calibrating_refuses_erased_text_and_warns_of_little(tiny_bert):
         calibrate(texts, model=tiny_bert)
     with pytest.warns(UserWarning, match="325 pairs are too few"):
         assert calibrate([*texts, None], config="robust", model=tiny_bert).words == 26
+
+
+def test_a_model_on_the_hub_is_only_downloaded_and_then_opens_offline(tiny_bert, tmp_path):
+    """For weights in a .bin file, transformers would also ask the Hub to convert them."""
+    import torch
+
+    files = {path.name: path for path in Path(tiny_bert).iterdir()}
+    sharded = {name.replace("pytorch_model", "shard"): path for name, path in files.items()}
+    sharded["pytorch_model.bin.index.json"] = json.dumps(
+        {"metadata": {}, "weight_map": dict.fromkeys(torch.load(files["pytorch_model.bin"]), "shard.bin")}
+    )
+    program = f"""
+import polywer_metric
+for model in ("owner/whole", "owner/sharded"):
+    print(polywer_metric.score(*{NEEDS_MODEL}, model=model, cosine_threshold=0).errors)
+"""
+    expected = [str(score(*NEEDS_MODEL, model=tiny_bert, cosine_threshold=0).errors)] * 2
+    with LoopbackHub() as hub:
+        hub.add("owner/whole", files)
+        hub.add("owner/sharded", sharded)
+        for offline in "01":
+            environment = hub.environment(tmp_path) | {"HF_HUB_OFFLINE": offline}
+            printed = subprocess.check_output([sys.executable, "-c", program], env=environment, text=True)
+            assert printed.split() == expected
+    # A conversion starts by looking for an earlier one.
+    assert [request for request in hub.requests if re.search("/(commits|discussions)", request.path)] == []
