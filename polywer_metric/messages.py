@@ -45,6 +45,12 @@ def worded(text: Any, spell: SpellOption) -> Any:
     return _fill(text.template, text.fields, spell) if isinstance(text, Message) else text
 
 
+def message_of(problem: Exception | str) -> str:
+    """What an error or a warning says: its `Message`, if it has one."""
+    arguments: Any = getattr(problem, "args", [problem])
+    return arguments[0] if len(arguments) == 1 and isinstance(arguments[0], str) else str(problem)
+
+
 def _fill(template: str, fields: Mapping[str, Any], spell: SpellOption) -> str:
     template = _OPTION.sub(lambda option: spell(option[1], option[2]), template)
     return template.format_map({name: worded(value, spell) for name, value in fields.items()})

@@ -15,7 +15,7 @@ from polywer_metric.cli.check import check
 from polywer_metric.cli.compare import compare
 from polywer_metric.cli.flags import as_flag
 from polywer_metric.cli.score import score
-from polywer_metric.messages import worded
+from polywer_metric.messages import message_of, worded
 
 app = typer.Typer(
     help="Score speech recognisers on code-switched speech.",
@@ -65,8 +65,7 @@ def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
 
 
 def _for_the_shell(problem: Exception | str) -> str:
-    arguments: Any = getattr(problem, "args", ())
-    return str(worded(arguments[0] if len(arguments) == 1 else problem, as_flag))
+    return worded(message_of(problem), as_flag)
 
 
 @cache

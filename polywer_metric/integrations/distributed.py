@@ -6,38 +6,36 @@ same report, and an error in one is raised in all.
 
 from __future__ import annotations
 
-import atexit
 import hashlib
 import io
 import json
 import os
 import sys
-from dataclasses import asdict
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from polywer_metric.engine import Engine
-from polywer_metric.messages import Fault, Message
+from polywer_metric.messages import Fault, Message, message_of
 from polywer_metric.results.rows import Alignments, ScoredRows
 from polywer_metric.segments import Segments
 
 
 def launched_with_others() -> bool:
-    torch = sys.modules.get("torch")  # a run that is alone must not pay for importing it
-    if torch and torch.distributed.is_available() and torch.distributed.is_initialized():
-        return torch.distributed.get_world_size() > 1
+    if (world := _users_group()) is not None:
+        return world.size() > 1
     return "MASTER_ADDR" in os.environ and int(os.environ.get("WORLD_SIZE", 1)) > 1
 
 
 def is_first_process() -> bool:
-    return not launched_with_others() or _group().rank() == 0
+    return not launched_with_others() or _group(_users_group()).rank() == 0
 
 
 def score_together(engine: Engine, segments: Segments) -> list[ScoredRows]:
-    """Every process's part of `texts`, in order."""
-    rank, size = _group().rank(), _group().size()
+    """Every process's part of `segments`, in order."""
+    group = _group(_users_group())
+    rank, size = group.rank(), group.size()
     slices = [
         segments.between(len(segments) * each // size, len(segments) * (each + 1) // size)
         for each in range(size)
@@ -47,14 +45,13 @@ def score_together(engine: Engine, segments: Segments) -> list[ScoredRows]:
     arrays = {}
     try:
         part = engine.score(slices[rank])
-        notes = [(note.code, note.template, note.fields) for note in part.notes]
-        header |= {"faults": list(map(asdict, part.faults)), "notes": notes, "commit": part.commit}
+        header |= {"faults": list(map(vars, part.faults)), "notes": part.notes, "commit": part.commit}
         arrays = part.alignments._asdict()
     except (ValueError, OSError) as error:
-        header["error"] = str(error)
+        header["error"] = message_of(error)
 
     parts = []
-    for share, (theirs, found) in zip(slices, _exchange(header, arrays), strict=True):
+    for share, (theirs, found) in zip(slices, _exchange(group, header, arrays), strict=True):
         if theirs["input"] != header["input"]:
             raise ValueError(
                 "The processes were given different rows or options. Give each the whole dataset, or pass "
@@ -63,37 +60,57 @@ def score_together(engine: Engine, segments: Segments) -> list[ScoredRows]:
         if "error" in theirs:
             raise ValueError(theirs["error"])
         faults = [Fault(**fault) for fault in theirs["faults"]]
-        told = [Message(code, template, **fields) for code, template, fields in theirs["notes"]]
-        blank_tags = engine.tokenizer.blank_tags
+        told, blank_tags = theirs["notes"], engine.tokenizer.blank_tags
         parts.append(ScoredRows(share, Alignments(**found), faults, told, theirs["commit"], blank_tags))
     return parts
 
 
-@cache
-def _group() -> Any:
-    """A group for tensors on the CPU, whatever backend the training run uses."""
+def _users_group() -> Any:
+    torch = sys.modules.get("torch")  # a run that is alone must not pay for importing it
+    return torch.distributed.group.WORLD if torch and torch.distributed.is_available() else None
+
+
+@lru_cache(maxsize=1)
+def _group(users_group: Any) -> Any:
+    """A group for tensors on the CPU. It is never the default one, which is the user's to set up."""
     import torch.distributed as distributed
 
-    if distributed.is_initialized():
+    if users_group is not None:
         return distributed.new_group(backend="gloo")
-    distributed.init_process_group("gloo")
-    atexit.register(lambda: distributed.is_initialized() and distributed.destroy_process_group())
-    return distributed.group.WORLD
+    store, rank, size = next(distributed.rendezvous("env://"))
+    # The launcher's store outlives a group, and a new one must not read the addresses of the last.
+    generation = store.add(f"polywer/groups/{rank}", 1)
+    return distributed.ProcessGroupGloo(distributed.PrefixStore(f"polywer/{generation}", store), rank, size)
 
 
-def _exchange(header: dict[str, Any], arrays: dict[str, Any]) -> list[tuple[Any, dict[str, np.ndarray]]]:
+def _exchange(
+    group: Any, header: dict[str, Any], arrays: dict[str, Any]
+) -> list[tuple[Any, dict[str, np.ndarray]]]:
     """All-gather JSON and arrays; torch's own gathering of objects would pickle them."""
     import torch
 
-    packed, group = io.BytesIO(), _group()
-    np.savez(packed, header=np.frombuffer(json.dumps(header).encode(), np.uint8), **arrays)
+    packed = io.BytesIO()
+    np.savez(packed, header=np.frombuffer(json.dumps(_with_templates(header)).encode(), np.uint8), **arrays)
     ours = torch.frombuffer(packed.getbuffer(), dtype=torch.uint8)
     sizes = [torch.zeros(1, dtype=torch.int64) for _ in range(group.size())]
-    torch.distributed.all_gather(sizes, torch.tensor([len(ours)]), group=group)
+    group.allgather([sizes], [torch.tensor([len(ours)])]).wait()
     padded = torch.nn.functional.pad(ours, (0, int(max(sizes)) - len(ours)))
     buffers = [torch.empty_like(padded) for _ in sizes]
-    torch.distributed.all_gather(buffers, padded, group=group)
+    group.allgather([buffers], [padded]).wait()
     loaded = [
         dict(np.load(io.BytesIO(each[:size].numpy()))) for each, size in zip(buffers, sizes, strict=True)
     ]
-    return [(json.loads(found.pop("header").tobytes()), found) for found in loaded]
+    return [(json.loads(found.pop("header").tobytes(), object_hook=_as_message), found) for found in loaded]
+
+
+def _with_templates(value: Any) -> Any:
+    """JSON would write a message as plain text, which the command could no longer word."""
+    if isinstance(value, Message):
+        return _with_templates(vars(value))
+    if isinstance(value, dict):
+        return {name: _with_templates(entry) for name, entry in value.items()}
+    return list(map(_with_templates, value)) if isinstance(value, list) else value
+
+
+def _as_message(value: dict[str, Any]) -> Any:
+    return Message(value["code"], value["template"], **value["fields"]) if "template" in value else value

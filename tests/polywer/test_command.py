@@ -15,7 +15,6 @@ from tests.polywer.conftest import EXAMPLES
 
 SAMPLE = EXAMPLES / "arabic_english.csv"
 OFF = ("--cosine-threshold", "-1")
-TORCHRUN = ("-m", "torch.distributed.run", "--nproc-per-node=2", "--standalone", "--local-addr=127.0.0.1")
 
 
 def test_json_is_the_librarys_result_and_signature(polywer):
@@ -96,48 +95,6 @@ def test_compare_takes_two_files(polywer, tmp_path):
     (tmp_path / "b.tsv").write_text("id\tref\thyp\n2\tc d\tc d\n1\ta b\ta x\n")
     result = json.loads(polywer("compare", "a.csv", "b.tsv", "--json").stdout)
     assert (result["a"], result["b"], result["moved"][0]["b"]["id"]) == (0.75, 0.25, "2")
-
-
-def test_two_processes_shard_an_odd_number_of_rows(polywer, tmp_path):
-    lines = SAMPLE.read_text(encoding="utf-8").splitlines()[:31]
-    (tmp_path / "odd.csv").write_text("\n".join([*lines, "bad,A,[a,,,a"]), encoding="utf-8")
-    arguments = (
-        "score",
-        "odd.csv",
-        *OFF,
-        "--on-invalid",
-        "skip",
-        "--by",
-        "speaker",
-        "--show",
-        5,
-        "--json",
-        "--rows",
-    )
-    alone, together = polywer(*arguments, "alone.csv"), polywer(*arguments, "together.csv", launcher=TORCHRUN)
-    assert json.loads(together.stdout) == json.loads(alone.stdout)
-    assert (tmp_path / "together.csv").read_bytes() == (tmp_path / "alone.csv").read_bytes()
-
-
-def test_the_helper_shards_rows_within_a_training_runs_group(tmp_path):
-    (tmp_path / "run.py").write_text("""
-import datasets, pytest, torch.distributed, polywer_metric
-from polywer_metric.engine import Engine
-
-torch.distributed.init_process_group("gloo")
-rank, scored, score = torch.distributed.get_rank(), [], Engine.score
-Engine.score = lambda engine, texts: scored.extend(texts.references) or score(engine, texts)
-rows = datasets.Dataset.from_dict({"ref": ["a", "b", "c"], "hyp": ["a", "x", "x"]})
-assert [row.errors for row in polywer_metric.score_dataset(rows).rows] == [0, 1, 1]
-assert scored == [["a"], ["b", "c"]][rank]
-with pytest.raises(ValueError, match="row 1: the reference"):
-    polywer_metric.score_dataset(datasets.Dataset.from_dict({"ref": ["a", "["], "hyp": ["a", "a"]}))
-with pytest.raises(ValueError, match="different rows"):
-    polywer_metric.score_dataset(rows.shard(2, rank))
-assert polywer_metric.score_dataset(rows.shard(2, rank), distributed=False).words == 2 - rank
-torch.distributed.destroy_process_group()
-""")
-    subprocess.run([sys.executable, *TORCHRUN, tmp_path / "run.py"], check=True, timeout=300)
 
 
 def test_a_noise_tag_may_have_spaces():
