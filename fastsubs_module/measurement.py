@@ -89,6 +89,8 @@ class FastSubsMeasurement(evaluate.Measurement):
 
     def compute(self, *, data: Iterable[Sentence] | None = None, **options: Any) -> dict[str, Any] | None:
         """Measure `data` and any rows added before."""
+        for name in ("predictions", "references"):  # `evaluate.combine` gives these to every module
+            options.pop(name, None)
         # All that can fail comes first: an error inside the base class would lose the added rows.
         settings = self._settings.updated(options)
         rows = None if data is None else split_sentences(data)

@@ -19,6 +19,7 @@ print(json.dumps([polywer_metric.PATH, fastsubs_module.PATH, metric["wer"], meas
 def test_everything_works_from_the_wheel(tmp_path):
     def run(*command, text=""):
         environment = os.environ | {"XDG_CACHE_HOME": str(tmp_path / "cache"), "HF_HUB_OFFLINE": "1"}
+        environment.pop("PYTHONPATH", None)
         done = subprocess.run(
             command, input=text, cwd=tmp_path, env=environment, capture_output=True, text=True
         )

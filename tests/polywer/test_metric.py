@@ -13,6 +13,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import fastsubs_module
 import polywer_metric
 from polywer_metric import score
 from tests.polywer import rows
@@ -167,3 +168,64 @@ print(json.dumps(metric.compute()))
     ]
     first, second = (json.loads(process.communicate(timeout=300)[0]) for process in ranks)
     assert (first["rows"], first["errors"], second) == (3, 0.75, None)
+
+
+class ExactMatch(evaluate.Metric):
+    """As the stock metrics are: two columns of text, and no other argument."""
+
+    def _info(self):
+        features = datasets.Features(dict.fromkeys(NAMES[:2], datasets.Value("string")))
+        return evaluate.MetricInfo(description="", citation="", inputs_description="", features=features)
+
+    def _compute(self, predictions, references):
+        return {"exact": sum(map(str.__eq__, predictions, references))}
+
+
+def test_it_combines_with_other_modules_with_or_without_its_optional_inputs(load, tmp_path):
+    combined = evaluate.combine([load(), ExactMatch(cache_dir=tmp_path)])
+    combined.add_batch(["a b"], ["a b"])
+    combined.add_batch(
+        predictions=["رحت كوفي شوب"], references=[REFERENCE], transliterations=[TRANSLITERATION]
+    )
+    combined.add("a", "b")
+    combined.add(prediction="كوفي", reference="[coffee]", transliterations="[كوفي]")
+    result = combined.compute(["c"], ["c"])
+    assert (result["rows"], result["errors"], result["transliterated"], result["exact"]) == (5, 2, 3, 2)
+
+
+def test_it_combines_with_the_fastsubs_measurement(load, tmp_path):
+    measurement = evaluate.load(fastsubs_module.PATH, cache_dir=tmp_path)
+    combined = evaluate.combine([load("robust"), measurement])
+    combined.add_batch(["a door"], ["the door"], data=["she opened the door"])
+    result = combined.compute()
+    assert (result["polywer"], result["polywer_words"], result["fastsubs_words"]) == (0.5, 2, 4)
+
+
+@pytest.mark.parametrize("package", [polywer_metric, fastsubs_module])
+def test_a_script_without_its_package_names_what_to_install(package, monkeypatch):
+    for name in [name for name in sys.modules if name.startswith("evaluate_modules.")]:
+        monkeypatch.delitem(sys.modules, name)
+    monkeypatch.setitem(sys.modules, package.__name__, None)
+    with pytest.raises(ImportError, match="needs the package polywer-fastsubs"):
+        evaluate.load(package.PATH)
+
+
+def test_more_references_reach_every_method(load):
+    columns = {"predictions": ["a c", "d", "f g"], "references": ["a b", "e", "f h"]}
+    more = [["x", "a c"], None, ["f g"]]
+    expected = score(**columns, more_references=more, config="robust").to_dict()
+    assert (expected["errors"], expected["mr_wer"]) == (1, 0.2)
+    metric = load("robust")
+    assert metric.compute(**columns, more_references=more) == expected
+    metric.add(prediction="a c", reference="a b", more_references=more[0])
+    metric.add_batch(predictions=["d"], references=["e"])
+    assert metric.compute(predictions=["f g"], references=["f h"], more_references=more[2:]) == expected
+    metric.add_batch(**columns, more_references=more)
+    assert metric.compute() == expected
+
+
+def test_published_refuses_more_references_as_they_are_added(load):
+    metric = load()
+    with pytest.raises(ValueError, match='choose config="robust"'):
+        metric.add(prediction="a", reference="a", more_references=["b"])
+    assert len(metric) == 0
