@@ -9,8 +9,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from fnmatch import fnmatchcase
 from functools import partial
+from itertools import islice
 from typing import IO, Any
 
+from polywer_metric.io.columns import listing
+from polywer_metric.io.limits import MAX_HUB_FILES
 from polywer_metric.io.table import choose
 from polywer_metric.io.text import File
 from polywer_metric.messages import Message
@@ -18,7 +21,8 @@ from polywer_metric.messages import Message
 REPO_ID = re.compile(r"\w[\w.-]{0,95}/\w[\w.-]{0,95}", re.ASCII)
 _DATA = re.compile(r"\.(parquet|xlsx|(csv|tsv|json|jsonl|ndjson)(\.(gz|bz2|xz|zst))?)$", re.I)
 _NOT_DATA = re.compile(r"(^|/)(\.|__|(dataset_infos?|dataset_dict|state|config)\.json$)")
-_SHARD = re.compile(r"data/(\w+(?:\.\w+)*)-\d{5}-of-\d{5}")
+_SHARD = re.compile(r"data/(\w+(?:\.\w+)*)-\d{5}-of-\d{5}[^/]*")
+_BEST_FORMATS = ("parquet", "jsonl", "ndjson", "json", "tsv", "csv", "xlsx")
 _SPLIT_WORDS = {
     "train": {"train", "training"},
     "validation": {"validation", "valid", "dev", "val"},
@@ -33,11 +37,21 @@ def find_hub_files(
     if not REPO_ID.fullmatch(repo_id) or ".." in repo_id:
         raise ValueError(f"{repo_id[:200]!r} is not the name of a Hub dataset. Write it as owner/name.")
     from huggingface_hub import HfApi, HfFileSystem
+    from huggingface_hub.hf_api import RepoFile
 
+    api = HfApi(token=token)
     with _asking(repo_id):
-        info = HfApi(token=token).dataset_info(repo_id, timeout=30)
-    listed = sorted(sibling.rfilename for sibling in info.siblings or ())
-    paths = [path for path in listed if _DATA.search(path) and not _NOT_DATA.search(path)]
+        info = api.dataset_info(repo_id, timeout=30)
+        # Not `info.siblings`, which the Hub cuts short in a large repository.
+        tree = api.list_repo_tree(repo_id, repo_type="dataset", revision=info.sha, recursive=True)
+        listed = list(islice(tree, MAX_HUB_FILES + 1))
+    if len(listed) > MAX_HUB_FILES:
+        raise ValueError(
+            f"{repo_id} has over {MAX_HUB_FILES:,} files, which is the limit. "
+            "Download the file that holds the text, and give its path."
+        )
+    files = sorted(entry.path for entry in listed if isinstance(entry, RepoFile))
+    paths = [path for path in files if _DATA.search(path) and not _NOT_DATA.search(path)]
     notes: list[Message] = []
     try:
         splits = _find_splits(repo_id, paths, getattr(info.card_data, "configs", None), subset, notes)
@@ -51,6 +65,7 @@ def find_hub_files(
             f"{repo_id} holds no Parquet, CSV or JSON file for that split. "
             "Load it with datasets.load_dataset, and pass that to score_dataset."
         )
+    chosen = _in_one_format(repo_id, chosen, notes)
     hub = HfFileSystem(token=token, skip_instance_cache=True)
 
     @contextmanager
@@ -61,6 +76,19 @@ def find_hub_files(
             yield stream
 
     return [File(f"{repo_id}/{path}", partial(open_file, path), max_rows) for path in chosen], notes
+
+
+def _in_one_format(repo_id: str, paths: list[str], notes: list[Message]) -> list[str]:
+    """Several formats hold the same rows. As `datasets` does, take the one with the most files."""
+    formats: dict[str, dict[str, str]] = {}
+    for path in paths:
+        stem, suffix, *_ = _DATA.split(path)
+        formats.setdefault(suffix.lower().partition(".")[0], {}).setdefault(stem, path)
+    best = min(formats, key=lambda format: (-len(formats[format]), _BEST_FORMATS.index(format)))
+    kept = list(formats[best].values())
+    if left_out := sorted(set(paths) - set(kept)):
+        notes.append(f"{repo_id}: read {listing(kept, 3)}, and took {listing(left_out, 3)} for copies.")
+    return kept
 
 
 @contextmanager
@@ -122,7 +150,8 @@ def _splits_by_name(paths: list[str], folder: str) -> dict[str, list[str]]:
             if part != "shard":
                 found = [split for split, usual in _SPLIT_WORDS.items() if words & usual]
             else:
-                found = _SHARD.findall(path)
+                shard = _SHARD.fullmatch(path.removeprefix(folder)) or _SHARD.fullmatch(path)
+                found = [shard[1]] if shard else []
             for split in found:
                 splits.setdefault(split, []).append(path)
         if splits:

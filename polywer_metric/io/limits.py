@@ -8,6 +8,7 @@ MAX_SHEET_CELLS = 30_000_000  # with the empty cells that lie to the left of oth
 MAX_SHEET_ROWS = 1_048_576  # Excel's own
 MAX_WORKBOOK = 1_000_000_000  # unpacked bytes
 MAX_CAPPED_TEXT = 256_000_000  # bytes or characters, when the caller also caps the rows
+MAX_HUB_FILES = 500_000
 HEADER_ROWS = 50  # how far down the header is looked for
 BATCH_TEXT = 32_000_000  # a batch of very long rows ends early, at about this many characters
 

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from polywer_metric.io.formats.delimited import FORMULA
+from polywer_metric.io.formats.delimited import NOT_TEXT
 from polywer_metric.io.limits import MAX_SHEET_ROWS
 
 Cells = dict[str, list[Any]]
@@ -85,7 +85,7 @@ def _flat(cell: Any) -> Any:
 @contextmanager
 def _delimited(path: Path, separator: str) -> Iterator[Write]:
     def guarded(cell: Any) -> Any:
-        return "'" + cell if isinstance(cell, str) and FORMULA.match(cell) else _flat(cell)
+        return "'" + cell if isinstance(cell, str) and NOT_TEXT.match(cell) else _flat(cell)
 
     # Excel takes a file for UTF-8 only if it has a byte-order mark.
     with path.open("w", encoding="utf-8-sig", newline="") as file:

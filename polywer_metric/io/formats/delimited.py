@@ -7,14 +7,23 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from polywer_metric.io.formats.grid import Grid, Header, Row, count_filled, find_header, is_blank
+from polywer_metric.io.formats.grid import (
+    Grid,
+    Header,
+    Row,
+    count_filled,
+    find_header,
+    is_blank,
+    spreadsheet_error,
+)
 from polywer_metric.io.limits import HEADER_ROWS, MAX_COLUMNS, MAX_LINE
 from polywer_metric.io.table import Table
 from polywer_metric.io.text import File, read_lines
 from polywer_metric.messages import Message
 
-# A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
-FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_ERROR = re.compile(r"#(N/A|NAME\?|(VALUE|REF|DIV/0|NUM|NULL|SPILL|ERROR)!)\Z")
+# A spreadsheet takes such a cell for a formula or an error, unless an apostrophe comes first.
+NOT_TEXT = re.compile(rf"'*(\s*[=+\-@]|[\t\r]|{_ERROR.pattern})")
 _SEPARATOR_LINE = re.compile(r'"?sep=([^"\r\n])"?[,;\s]*', re.I)
 _QUOTE_IN_TEXT = re.compile(r'[^\t"]"[^\t\r\n"]')
 _LINE_END = re.compile(r"\r\n?|\n")
@@ -39,15 +48,20 @@ def open_delimited(file: File, named: Sequence[str]) -> Table:
         try:
             for line, row in _rows(file.name, read_lines(file), layout, quoted):
                 for place in places:
-                    if "'" in row[place] and row[place][0] == "'" and FORMULA.match(row[place]):
-                        row[place] = row[place][1:]
+                    if row[place].startswith(("'", "#")):
+                        row[place] = as_typed(line, place, row[place])
                 yield line, row
         except _LayoutError as error:
             raise ValueError(str(error)) from None
 
-    table = Grid(file.name, "line", layout.top, named, body).table
-    quoted = layout.separator != "\t" or _is_quoted(file, layout, table.notes)
-    return table
+    def as_typed(line: int, place: int, cell: str) -> str:
+        if _ERROR.match(cell) and place in grid.scored:
+            raise spreadsheet_error(f"{file.name}, line {line}", layout.header.cells[place].strip(), cell)
+        return cell.removeprefix("'") if NOT_TEXT.match(cell) else cell
+
+    grid = Grid(file.name, "line", layout.top, named, body)
+    quoted = layout.separator != "\t" or _is_quoted(file, layout, grid.table.notes)
+    return grid.table
 
 
 def _find_layout(file: File, named: Sequence[str]) -> _Layout:

@@ -11,7 +11,7 @@ from typing import Any
 import openpyxl
 
 from polywer_metric.io.columns import fold, is_scored, listing, role_of
-from polywer_metric.io.formats.grid import Grid, Row, find_header, is_blank
+from polywer_metric.io.formats.grid import Grid, Row, find_header, is_blank, spreadsheet_error
 from polywer_metric.io.limits import (
     HEADER_ROWS,
     MAX_SHEET_CELLS,
@@ -26,6 +26,7 @@ from polywer_metric.messages import Message
 from polywer_metric.segments import ROLES
 
 _ESCAPE = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_", re.I)  # how a workbook spells what XML forbids
+_AN_ERROR = "an error"
 
 
 class _Changed(str):
@@ -66,6 +67,10 @@ def open_excel(file: File, sheet: str | None, named: Sequence[str]) -> Table:
                 yield number, row
 
     def check(number: int, column: str, cell: _Changed, from_the_top: bool) -> None:
+        if cell.into == _AN_ERROR:
+            if is_scored(column, named):
+                raise spreadsheet_error(f"{name}, row {number}", column, cell)
+            return
         # A column of dates, say to group by, is one from its first row on.
         if role_of(column) in ROLES or (is_scored(column, named) and not (from_the_top and cell)):
             raise ValueError(
@@ -165,6 +170,8 @@ def _rows(file: File, book: Any, title: str) -> Iterator[Row]:
 
 def _text(cell: Any) -> str:
     value = cell.value
+    if cell.data_type == "e" and value:
+        return _changed(value, _AN_ERROR)
     if isinstance(value, str):
         return _ESCAPE.sub(lambda code: chr(int(code[1], 16)), value) if "_x" in value else value
     if value is None:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import dropwhile
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -13,13 +14,11 @@ from polywer_metric.messages import Message
 
 Row = tuple[int, list[str]]  # a line or sheet row, from 1, and its cells
 
-_ERRORS = frozenset(
-    ["#NAME?", "#N/A", "#VALUE!", "#REF!", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!", "#ERROR!"]
-)
 _SUM = "(grand |sub)?totals?|sum|average|avg|mean|overall|المجموع|الإجمالي"
 _RATE = r"(poly)?[wc]er ?(%|\(%\))?"
 _TOTAL = re.compile(rf"\s*(({_SUM})( {_RATE})?|{_RATE}):?\s*", re.IGNORECASE)
 _FIGURE = re.compile(r"[-+\d.,%\s]*")
+_LABEL_AND_VALUE = re.compile(r"[^:：]{1,30}(: |：)\s*\S")
 
 
 class Header(NamedTuple):
@@ -36,6 +35,16 @@ def count_filled(cells: Sequence[str]) -> int:
     return sum(1 for cell in cells if cell.strip())
 
 
+def _is_caption(cells: Sequence[str]) -> bool:
+    """Facts about the run, as labels with their values: `Model: | whisper | Date: | 3 May`."""
+    filled = [cell.strip() for cell in cells if cell.strip()]
+    return all(map(_LABEL_AND_VALUE.match, filled)) or any(
+        (label.endswith((":", "：")) and not value.endswith((":", "：")))
+        or (fold(label) == "date" and value[0].isdigit())
+        for label, value in zip(filled[::2], filled[1::2], strict=False)
+    )
+
+
 def find_header(top: Sequence[Row], named: Sequence[str]) -> Header:
     """The first row with the most known names. With none known, the first that is as full as most rows."""
     given = {fold(name) for name in named}
@@ -44,14 +53,26 @@ def find_header(top: Sequence[Row], named: Sequence[str]) -> Header:
         names = {fold(cell) for cell in cells if len(cell) < 200}
         return len(names & given) + len({role_of(name) for name in names - given} - {None})
 
+    def is_above_the_table(row: Header) -> bool:
+        return row.known < 2 and (_is_caption(row.cells) or count_filled(row.cells) == 1 < commonest)
+
     def is_full(cells: list[str]) -> bool:
         filled = count_filled(cells)
         return filled >= usual or (filled == usual - 1 > 1 and not cells[0].strip())  # pandas' unnamed index
 
-    usual = Counter(count_filled(cells) for _, cells in top).most_common(1)[0][0]
+    commonest = Counter(count_filled(cells) for _, cells in top).most_common(1)[0][0]
     rows = [Header(known(cells), line, cells) for line, cells in top]
+    rows = list(dropwhile(is_above_the_table, rows)) or rows
+    usual = Counter(count_filled(row.cells) for row in rows).most_common(1)[0][0]
     # One known name may be chance: a title, or an utterance of the word "text".
     return max(rows, key=lambda row: (row.known if row.known > 1 else 0, is_full(row.cells)))
+
+
+def spreadsheet_error(where: str, column: str, error: str) -> ValueError:
+    return ValueError(
+        f"{where}, column {column!r}: a spreadsheet has put the error {error} in place of the text. "
+        "Format the column as Text, and enter the text again."
+    )
 
 
 class Grid:
@@ -95,9 +116,7 @@ class Grid:
         rows = self._without_totals(self._without_headers(self.body(places)))
         pick = itemgetter(*places, 0)  # the spare cell makes it a tuple even for one column
         picked = ((line, sum(map(len, row)), pick(row)[:-1]) for line, row in rows)
-        for batch in in_batches(picked, columns, size):
-            self._check(batch)
-            yield batch
+        return in_batches(picked, columns, size)
 
     def _without_headers(self, rows: Iterable[Row]) -> Iterator[Row]:
         """Files joined end to end repeat their header, perhaps with a byte-order mark."""
@@ -140,13 +159,3 @@ class Grid:
         return bool(_TOTAL.fullmatch(row[first])) and all(
             _FIGURE.fullmatch(row[place]) for place in self.scored or self.places.values() if place != first
         )
-
-    def _check(self, batch: Batch) -> None:
-        lines = batch.lines or ()
-        for column, cells in batch.cells.items():
-            if self.places[column] in self.scored and any(c in _ERRORS for c in cells if len(c) < 8):
-                line, cell = next(pair for pair in zip(lines, cells, strict=True) if pair[1] in _ERRORS)
-                raise ValueError(
-                    f"{self.where} {line}, column {column!r}: a spreadsheet has put the error {cell} in "
-                    "place of the text. Format the column as Text, and enter the text again."
-                )

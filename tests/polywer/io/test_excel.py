@@ -142,3 +142,17 @@ def test_damaged_and_old_workbooks(workbook, save):
         open_table(save("cut.xlsx", workbook(data=TABLE).read_bytes()[:500]))
     with pytest.raises(ValueError, match=r"Save it as \.xlsx"):
         open_table(save("old.xls", b"\xd0\xcf\x11\xe0" + bytes(100)))
+
+
+@pytest.mark.parametrize(
+    "caption",
+    [
+        [["Model:", "whisper", "Date:", "3 May"]],
+        [["Model", "whisper", "Date", "2024-05-03"]],
+        [["Model: whisper", "Date: 3 May"]],
+        [["Dev set"], ["Model:", "whisper"], ["Run by:", "lab"], ["Beam:", 5]],
+    ],
+)
+def test_labels_and_values_above_a_header_of_unusual_names(workbook, caption):
+    table = open_table(workbook(Sheet=[*caption, ["gold:", "system:"], ["he said:", "he"], ["a", "b"]]))
+    assert cells(table) == {"gold:": ["he said:", "a"], "system:": ["he", "b"]}

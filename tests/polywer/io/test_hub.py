@@ -18,6 +18,7 @@ class DatasetHandler(_Handler):
     def _send_json(self, value):
         if "siblings" in value:
             value["cardData"] = {"configs": self.server.hub.configs}
+            value["siblings"] = value["siblings"][:1]  # as in a large repository
         super()._send_json(value)
 
     def _send_file(self, data, commit, broken):
@@ -143,3 +144,32 @@ def test_a_wrong_name_and_no_connection(hub):
     hub.stop()
     with pytest.raises(ValueError, match=r"cannot be read from the Hub.*Check the name and the connection"):
         open_table("owner/missing")
+
+
+def test_a_dataset_in_several_formats_is_read_once(hub):
+    files = {
+        "test.csv": csv("a"),
+        "test.jsonl": '{"ref": "a", "hyp": "a"}',
+        "parquet/test.parquet": parquet(ref=["a"], hyp=["a"]),
+    }
+    hub.add("owner/set", files, repo_type="dataset")
+    table = open_table("owner/set")
+    assert pairs(table) == [("a", "a")]
+    assert "took 'test.csv', 'test.jsonl' for copies" in str(table.notes[0])
+    files = {"1.csv": csv("a"), "1.csv.gz": gzip.compress(csv("a").encode())}
+    hub.add("owner/set", files | {"2.csv.gz": gzip.compress(csv("b").encode())}, repo_type="dataset")
+    assert pairs(open_table("owner/set")) == [("a", "a"), ("b", "b")]
+
+
+def test_shards_are_only_those_of_the_top_data_folder(hub):
+    shard = "data/test-00000-of-00001.csv"
+    files = {shard: csv("a"), f"old/{shard}": csv("b"), f"meta{shard}": csv("c")}
+    hub.add("owner/set", files, repo_type="dataset")
+    assert pairs(open_table("owner/set")) == [("a", "a")]
+
+
+def test_a_repository_of_too_many_files_is_refused(hub, monkeypatch):
+    monkeypatch.setattr("polywer_metric.io.hub.MAX_HUB_FILES", 1)
+    hub.add("owner/set", {"1.csv": csv("a"), "2.csv": csv("b")}, repo_type="dataset")
+    with pytest.raises(ValueError, match="over 1 files"):
+        open_table("owner/set")

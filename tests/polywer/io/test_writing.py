@@ -12,11 +12,14 @@ from polywer_metric.io.writing import atomic_path, row_writer
 from tests.polywer.io.reading import cells
 
 SUFFIXES = ["csv", "tsv", "jsonl", "json", "parquet", "xlsx"]
-FORMULAS = ["=1+1", "+a", "-a", "@a", "\t=a"]
+FORMULAS = ["=1+1", "+a", "-a", "@a", "\t=a", " =1+1", "\u00a0@a", "#N/A"]
 AWKWARD = [
     *FORMULAS,
     "'=a",
     "'tis",
+    "'#N/A",
+    "' =a",
+    "#1",
     "رحت امس",
     "007",
     'a, "b";\tc',
