@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _OPTION = re.compile(r"<(\w+)=([^<>]*)>")
 
 SpellOption = Callable[[str, str], str]
@@ -53,7 +54,12 @@ def message_of(problem: Exception | str) -> str:
 
 def _fill(template: str, fields: Mapping[str, Any], spell: SpellOption) -> str:
     template = _OPTION.sub(lambda option: spell(option[1], option[2]), template)
-    return template.format_map({name: worded(value, spell) for name, value in fields.items()})
+    return printable(template.format_map({name: worded(value, spell) for name, value in fields.items()}))
+
+
+def printable(text: str) -> str:
+    """Users' text may hold escape sequences, which a terminal would obey. They are spelt out."""
+    return _CONTROLS.sub(lambda control: ascii(control[0])[1:-1], text)
 
 
 @dataclass(frozen=True)

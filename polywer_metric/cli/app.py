@@ -1,6 +1,7 @@
 """The command, and how errors reach the user. Each subcommand imports late, to keep --help quick."""
 
 import os
+import signal
 import sys
 import warnings
 from collections import Counter
@@ -15,7 +16,7 @@ from polywer_metric.cli.check import check
 from polywer_metric.cli.compare import compare
 from polywer_metric.cli.flags import as_flag
 from polywer_metric.cli.score import score
-from polywer_metric.messages import message_of, worded
+from polywer_metric.messages import message_of, printable, worded
 
 app = typer.Typer(
     help="Score speech recognisers on code-switched speech.",
@@ -27,6 +28,7 @@ app = typer.Typer(
 )
 
 _INTERRUPTED = 130  # what Typer exits with
+_TERMINATED = 128 + signal.SIGTERM
 
 
 class _Command(TyperCommand):
@@ -44,13 +46,16 @@ for command in (score, compare, check, calibrate):
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
+    if sys.stdout is None:
+        sys.exit("error: Standard output is closed. To discard it, send it to /dev/null.")
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(_TERMINATED))  # so that part files are removed
+    for stream in filter(None, (sys.stdout, sys.stderr)):
         stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     warnings.showwarning = _show_warning
     try:
-        app(prog_name="polywer")
+        _run()
     except SystemExit as leaving:
-        if leaving.code == _INTERRUPTED:
+        if leaving.code in (_INTERRUPTED, _TERMINATED):
             print("Interrupted. No file was written.", file=sys.stderr)
         raise
     except (ValueError, OSError) as error:
@@ -59,13 +64,25 @@ def main() -> None:
         sys.exit("error: Out of memory. Split the longest rows, or score the file in parts.")
 
 
+def _run() -> None:
+    try:
+        app(prog_name="polywer")
+    finally:
+        try:
+            sys.stdout.flush()
+        except OSError as error:  # Python would try again as it exits, and print a traceback
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            if not isinstance(error, BrokenPipeError):
+                raise
+
+
 def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
     if os.environ.get("RANK", "0") == "0":
         _say_once(f"warning: {_for_the_shell(message)}")
 
 
 def _for_the_shell(problem: Exception | str) -> str:
-    return worded(message_of(problem), as_flag)
+    return printable(worded(message_of(problem), as_flag))
 
 
 @cache

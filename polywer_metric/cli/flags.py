@@ -13,13 +13,15 @@ from polywer_metric.options import Options
 
 _FLAG_TYPES: dict[str, Any] = {"cer_threshold": float, "cosine_threshold": float, "spelling_threshold": float}
 _FLAG_TYPES |= {"sound": bool, "joins": bool, "numerals": bool, "alternatives": bool}
-_FLAG_TYPES |= dict.fromkeys(["noise_tags", "language", "reference_column"], list[str])
+_FLAG_TYPES |= dict.fromkeys(["noise_tags", "language", "reference_column", "tier"], list[str])
 
 _TAG = re.compile(r"\[+[^\]]*\]+|<[^>]*>|[^\s,]+")  # within brackets, a tag may have spaces
 
 _INPUT_FLAGS = {
-    "format": "Of --ref and --hyp: lines, kaldi or trn. By default found from the files.",
+    "format": "Of --ref and --hyp, where they do not show it: lines, kaldi, trn; or each's, as kaldi,lines.",
     "on_unmatched": "raise, or skip to leave out references that have no hypothesis.",
+    "tier": "A tier of speech in a Praat or ELAN file. Repeatable. By default found from their names.",
+    "utt2spk": "Kaldi's file of each utterance's speaker, for --by speaker. By default the one beside --ref.",
     "sheet": "The sheet of an Excel file.",
     "split": "The split of a dataset.",
     "subset": "The subset of a Hub dataset.",
@@ -30,14 +32,15 @@ _INPUT_FLAGS = {
     "id_column": "The column of ids.",
 }
 INPUT_FLAGS = tuple(_INPUT_FLAGS)
-TABLE_FLAGS = tuple(name for name in INPUT_FLAGS if name not in ("format", "on_unmatched"))
+PAIRED_FLAGS = ("format", "on_unmatched", "tier", "utt2spk")
+TABLE_FLAGS = tuple(name for name in INPUT_FLAGS if name not in PAIRED_FLAGS)
 SCORING_FLAGS = tuple(option.name for option in fields(Options))
 
 FILE_HELP = "CSV, TSV, JSON, JSON Lines, Parquet, Excel, a saved dataset, or a Hub dataset's id."
 File = Annotated[str, typer.Argument(help=FILE_HELP, show_default=False)]
 Ref = Annotated[
     list[Path] | None,
-    typer.Option(help="References: a line each, Kaldi text or sclite trn. Repeat it for more references."),
+    typer.Option(help="References: text, a table, subtitles, a timed file, or a folder. Repeat it for more."),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Seed = Annotated[int, typer.Option(min=0, help="For the random draws.")]

@@ -3,36 +3,59 @@
 from pathlib import Path
 from typing import Any
 
+from polywer_metric.cli.flags import PAIRED_FLAGS, as_flag
 from polywer_metric.integrations.batches import Source
 from polywer_metric.integrations.more_references import MoreReferences
-from polywer_metric.io.formats.paired import open_paired
-from polywer_metric.io.sources import open_table
+from polywer_metric.io.formats.registry import by_suffix
+from polywer_metric.io.paired import open_paired
+from polywer_metric.io.sources import is_saved_dataset, open_table
 from polywer_metric.segments import ROLES
 
 
 def open_source(
     file: str | None, ref: list[Path] | None, hyp: Path | None, flags: dict[str, Any], by: list[str]
 ) -> Source:
+    """One table that has both sides, or references and hypotheses joined."""
     flags = dict(flags)
     more = MoreReferences.taken_from(flags)
     named = {role: flags[f"{role}_column"] for role in (*ROLES, "id")}
-    if file and not (ref or hyp or flags.get("format") or flags.get("on_unmatched")):
+    if file and not (ref or hyp or any(map(flags.get, PAIRED_FLAGS))):
         place = {name: flags[name] for name in ("split", "subset", "sheet")}
         table = open_table(
             file, **place, named=[name for name in (*named.values(), *(more.names or ()), *by) if name]
         )
-    elif ref and hyp and not file:
-        table = open_paired(ref, hyp, format=flags["format"], on_unmatched=flags["on_unmatched"] or "raise")
-    else:
-        raise ValueError("Give either a results file, or --ref and --hyp (with --format and --on-unmatched).")
-    return Source({None: table}, named, by, more_references=more)
+        return Source({None: table}, named, by, more_references=more)
+    if file or not (ref and hyp):
+        paired = ", ".join(as_flag(name, "") for name in PAIRED_FLAGS)
+        raise ValueError(f"Give either a results file, or --ref and --hyp (with {paired}).")
+    table = open_paired(
+        ref,
+        hyp,
+        format=flags["format"],
+        on_unmatched=flags["on_unmatched"] or "raise",
+        named=named,
+        more_columns=more.names or (),
+        tiers=flags["tier"] or (),
+        utt2spk=flags["utt2spk"],
+        sheet=flags["sheet"],
+    )
+    return Source({None: table}, {role: role for role in ("prediction", "reference", "id")}, by)
 
 
 def refuse_overwriting(inputs: list[str | Path | None], outputs: list[Path | None]) -> None:
-    taken = {Path(path).resolve() for path in inputs if path}
+    taken = [Path(path).expanduser().resolve() for path in inputs if path]
     for output in filter(None, outputs):
-        if output.resolve() in taken:
+        path = output.expanduser().resolve()
+        if any(_holds(each, path) for each in taken):
             raise ValueError(
                 f"{output} is already an input or an output of this command: choose another name."
             )
-        taken.add(output.resolve())
+        taken.append(path)
+
+
+def _holds(taken: Path, path: Path) -> bool:
+    if not (taken.exists() and path.exists()):
+        return path == taken
+    if taken.is_dir() and not is_saved_dataset(taken):
+        return path.is_relative_to(taken) and by_suffix(path.name) is not None
+    return path.samefile(taken)  # also through a hard link, or where names have no case

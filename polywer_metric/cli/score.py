@@ -23,7 +23,7 @@ from polywer_metric.cli.printing import print_json, show_all
 def score(
     file: Annotated[str | None, Argument(help=FILE_HELP, show_default=False)] = None,
     ref: Ref = None,
-    hyp: Annotated[Path | None, Option(help="Hypotheses, in the same form as --ref.")] = None,
+    hyp: Annotated[Path | None, Option(help="Hypotheses, in any form that --ref takes.")] = None,
     prediction_column: Annotated[
         list[str] | None, Option(help="The column of predictions, if its name is not a usual one.")
     ] = None,
@@ -48,7 +48,7 @@ def score(
     flags["prediction_column"] = prediction_column[0] if prediction_column else None
     source = open_source(file, ref, hyp, flags, by or [])
     engine = source.engine(scoring_options(flags))
-    refuse_overwriting([file, *(ref or []), hyp, flags["lexicon"]], [html, rows])
+    refuse_overwriting([file, *(ref or []), hyp, flags["lexicon"], flags["utt2spk"]], [html, rows])
     leading = is_first_process()
     # The page's file is opened first, so that a wrong path does not cost a long run.
     with atomic_path(html) if html and leading else nullcontext() as page:

@@ -12,7 +12,7 @@ from polywer_metric.engine import Engine
 from polywer_metric.integrations import distributed as processes
 from polywer_metric.integrations.more_references import MoreReferences
 from polywer_metric.io.columns import find_column, find_columns
-from polywer_metric.io.formats.paired import SCLITE_SYNTAX
+from polywer_metric.io.paired import SCLITE_SYNTAX
 from polywer_metric.io.sources import from_dataset
 from polywer_metric.io.table import Table
 from polywer_metric.io.writing import row_writer
@@ -99,7 +99,7 @@ class Source:
             if split is not None:
                 labels.setdefault("split", [split] * len(segments))
             ids = cells[found.id] if found.id else None
-            if "" in cells[str(found.reference)]:
+            if table.has_cells and "" in cells[str(found.reference)]:
                 first = cells[str(found.reference)].index("")
                 _note_empty(table, found.reference, f"line {lines[first]}" if lines else f"row {row + first}")
             yield replace(segments, first_row=row, ids=ids, lines=lines, labels=labels)

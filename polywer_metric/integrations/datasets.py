@@ -11,15 +11,15 @@ from typing import Any
 from polywer_metric.engine import Engine
 from polywer_metric.integrations import distributed as processes
 from polywer_metric.integrations.batches import Source, check_source, score_source
-from polywer_metric.io.columns import find_columns, role_of
-from polywer_metric.io.formats.paired import open_paired
+from polywer_metric.io.columns import MORE_REFERENCES, SEGMENT_COLUMNS, best_named, find_columns
 from polywer_metric.io.limits import check_cap
-from polywer_metric.io.sources import WITH_ALTERNATIVES
+from polywer_metric.io.paired import open_paired
+from polywer_metric.io.sources import WITH_ALTERNATIVES, of_one_type
 from polywer_metric.kernels import core_limit
 from polywer_metric.messages import Fault
 from polywer_metric.options import Options
 from polywer_metric.report import Report
-from polywer_metric.segments import ROLES, Segments, as_list
+from polywer_metric.segments import ROLES, Segments, as_list, entries_of
 
 
 def score_dataset(
@@ -78,7 +78,7 @@ def check(
 
 def guess_columns(names: Sequence[str]) -> dict[str, str | None]:
     """The column that `score_dataset` would find for each role, or None where it finds none or several."""
-    usual = {role: [name for name in names if role_of(name) == role] for role in (*ROLES, "id")}
+    usual = {role: best_named(names, role) for role in (*ROLES, "id")}
     guesses = {role: found[0] if len(found) == 1 else None for role, found in usual.items()}
     return guesses | {"id": find_columns(["reference", *usual["id"]], need_prediction=False).id}
 
@@ -90,14 +90,33 @@ def read_paired(
     format: str | None = None,
     on_unmatched: str = "raise",
     max_rows: int | None = None,
+    reference_column: str | Sequence[str] | None = None,
+    prediction_column: str | None = None,
+    id_column: str | None = None,
+    sheet: str | None = None,
+    tiers: str | Sequence[str] = (),
+    utt2spk: str | PathLike[str] | None = None,
 ) -> Any:
     """What `polywer score --ref --hyp` reads, as a `Dataset` of `id`, `reference` and `prediction`.
 
-    Several files as `ref` add `more_references`.
+    Each side is a file in any format, or a folder of them. Several files as `ref`, or several names as
+    `reference_column`, add `more_references`. A table's other columns are kept, and so are a recording's
+    times and speakers. `tiers` names those of a Praat or ELAN file that hold the speech.
     """
     from datasets import Dataset, DatasetInfo
 
-    table = open_paired(ref, hyp, format=format, on_unmatched=on_unmatched)
+    reference, *more = entries_of(reference_column) or [None]
+    table = open_paired(
+        ref,
+        hyp,
+        format=format,
+        on_unmatched=on_unmatched,
+        named={"reference": reference, "prediction": prediction_column, "id": id_column},
+        more_columns=more,
+        sheet=sheet,
+        tiers=entries_of(tiers),
+        utt2spk=utt2spk,
+    )
     check_cap(table.name, max_rows, rows=table.size or 0)
     batches, text = [], 0
     for cells, _ in table.batches(table.columns):
@@ -107,4 +126,6 @@ def read_paired(
     for note in table.notes:
         warnings.warn(note, stacklevel=2)
     columns = {name: [cell for of in batches for cell in of[name]] for name in table.columns}
+    kept = (MORE_REFERENCES, *SEGMENT_COLUMNS)
+    columns = {name: cells if name in kept else of_one_type(name, cells) for name, cells in columns.items()}
     return Dataset.from_dict(columns, info=DatasetInfo(WITH_ALTERNATIVES if table.alternatives else ""))

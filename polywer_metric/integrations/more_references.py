@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import ast
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from polywer_metric.io.columns import MORE_REFERENCES, find_column, fold
+from polywer_metric.io.table import texts_in
 from polywer_metric.messages import counted
 from polywer_metric.segments import as_list, entries_of
 
@@ -38,7 +37,9 @@ class MoreReferences:
         if self.given is not None:
             self.check_length(max(first_row + rows, len(self.given)))
             columns = [*columns, self.given[first_row : first_row + rows]]
-        return [[text for cell in row for text in _texts(cell)] for row in zip(*columns, strict=True)] or None
+        return [
+            [text for cell in row for text in texts_in(cell)] for row in zip(*columns, strict=True)
+        ] or None
 
     def check_length(self, rows: int) -> None:
         if self.given is not None and len(self.given) != rows:
@@ -46,11 +47,3 @@ class MoreReferences:
                 f"more_references has {counted(len(self.given), 'list')}, which is not the dataset's "
                 "number of rows. Give a list for each row, or the name of the column that holds them."
             )
-
-
-def _texts(cell: Any) -> list[Any]:
-    """In a CSV file, a list has become text: JSON's, or Python's as pandas writes it."""
-    if isinstance(cell, str) and cell.startswith(("[]", '["', "['")):
-        with suppress(ValueError, SyntaxError, MemoryError, RecursionError):
-            return entries_of(ast.literal_eval(cell))
-    return entries_of(cell)

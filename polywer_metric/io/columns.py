@@ -3,10 +3,15 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 
 from polywer_metric.segments import ROLES
 
 MORE_REFERENCES = "more_references"
+SEGMENT_COLUMNS = ("reference_segments", "prediction_segments")  # a recording's times and speakers
+_OF_TEXT = ("transcript", "transcription", "text", "sentence", "str")
+_OTHER = 100  # the first rank of the other names
+
 # Ids are in order of preference.
 USUAL_NAMES = {
     "prediction": ("prediction", "hypothesis", "hyp", "pred_text", "pred"),
@@ -14,6 +19,21 @@ USUAL_NAMES = {
     "transliteration": ("transliteration",),
     "translation": ("translation",),
     "id": ("id", "utt_id", "utterance_id", "segment_id", "audio_id", "audio_filepath", "file_name", "path"),
+}
+# These count only where no column has a usual name; those of ids, only in joining two files.
+_OTHER_NAMES = {
+    "prediction": [
+        *map("_".join, product(("predicted", "prediction", "pred", "hypothesis", "hyp", "asr"), _OF_TEXT)),
+        *("predicted", "asr", "asr_output", "model_output", "raw_output", "output", "recognized_text"),
+    ],
+    "reference": [
+        *map("_".join, product(("reference", "ref", "gold", "true", "ground_truth", "target"), _OF_TEXT)),
+        *("ground_truth", "truth"),
+    ],
+    "id": [
+        *("utt", "uttid", "key", "clip_id", "sample_id", "file_id", "recording_id"),
+        *("file", "audio_path", "audio_file", "file_path"),
+    ],
 }
 
 
@@ -35,14 +55,30 @@ def fold(name: str) -> str:
 
 _ROLE_AND_RANK = {
     fold(form): (role, rank)
-    for role, names in USUAL_NAMES.items()
-    for rank, name in enumerate(names)
+    for first, tier in ((_OTHER, _OTHER_NAMES), (0, USUAL_NAMES))
+    for role, names in tier.items()
+    for rank, name in enumerate(names, first)
     for form in (name, "hypotheses" if name == "hypothesis" else name + "s")
 }
 
 
 def role_of(name: str) -> str | None:
     return _ROLE_AND_RANK.get(fold(name), (None, 0))[0]
+
+
+def rank_of(name: str) -> int:
+    return _ROLE_AND_RANK[fold(name)][1]
+
+
+def best_named(names: Sequence[str], role: str) -> list[str]:
+    """The columns whose names claim a role."""
+    claiming = [name for name in names if role_of(name) == role]
+    usual = [name for name in claiming if rank_of(name) < _OTHER]
+    return usual if usual or role == "id" else claiming
+
+
+def has_usual_name(name: str) -> bool:
+    return role_of(name) in ROLES and rank_of(name) < _OTHER
 
 
 def is_scored(name: str, named: Sequence[str]) -> bool:
@@ -90,7 +126,7 @@ def find_columns(
     }
     free = [name for name in names if name not in found.values()]
     for role in [role for role in USUAL_NAMES if role not in found]:
-        candidates = [name for name in free if role_of(name) == role]
+        candidates = best_named(free, role)
         how = f"with {role}_column= or --{role}-column"
         needed = role == "reference" or (role == "prediction" and need_prediction)
         if len(candidates) > 1 and role == "prediction" and not needed:
@@ -98,7 +134,7 @@ def find_columns(
         if len(candidates) > 1 and role != "id":
             raise ValueError(f"The {role} could be any of the columns {listing(candidates)}. Choose {how}.")
         if candidates:
-            found[role] = min(candidates, key=lambda name: _ROLE_AND_RANK[fold(name)])
+            found[role] = min(candidates, key=rank_of)
         elif needed:
             raise ValueError(
                 f"There is no {role} column among {listing(names)}. "

@@ -87,7 +87,10 @@ def _in_one_format(repo_id: str, paths: list[str], notes: list[Message]) -> list
     best = min(formats, key=lambda format: (-len(formats[format]), _BEST_FORMATS.index(format)))
     kept = list(formats[best].values())
     if left_out := sorted(set(paths) - set(kept)):
-        notes.append(f"{repo_id}: read {listing(kept, 3)}, and took {listing(left_out, 3)} for copies.")
+        names = {"file": repo_id, "read": listing(kept, 3), "others": listing(left_out, 3)}
+        notes.append(
+            Message("several-formats", "{file}: read {read}, and took {others} for copies.", **names)
+        )
     return kept
 
 

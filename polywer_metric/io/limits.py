@@ -8,9 +8,13 @@ MAX_SHEET_CELLS = 30_000_000  # with the empty cells that lie to the left of oth
 MAX_SHEET_ROWS = 1_048_576  # Excel's own
 MAX_WORKBOOK = 1_000_000_000  # unpacked bytes
 MAX_CAPPED_TEXT = 256_000_000  # bytes or characters, when the caller also caps the rows
+MAX_RECORDING = 4_000_000  # characters of speech
+MAX_RECORDING_FILE = 100_000_000  # unpacked bytes of a file that holds one recording
+MAX_FOLDER_FILES = 1_000_000
 MAX_HUB_FILES = 500_000
 HEADER_ROWS = 50  # how far down the header is looked for
 BATCH_TEXT = 32_000_000  # a batch of very long rows ends early, at about this many characters
+RECORDING_WEIGHT = 20  # what a recording's character counts for, with the times and speakers beside it
 
 
 def check_expansion(name: str, packed: int, unpacked: int) -> None:

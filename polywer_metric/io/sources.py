@@ -8,9 +8,11 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from polywer_metric.io.columns import role_of
+from polywer_metric.io.columns import has_usual_name
+from polywer_metric.io.formats import recogs
 from polywer_metric.io.formats.delimited import open_delimited
 from polywer_metric.io.formats.json_tables import open_json
+from polywer_metric.io.formats.registry import FORMATS, JSON_SUFFIXES, SUFFIXES, TABLE, top_of
 from polywer_metric.io.hub import REPO_ID, find_hub_files
 from polywer_metric.io.limits import check_cap
 from polywer_metric.io.table import Batch, Table, choose
@@ -23,8 +25,7 @@ if TYPE_CHECKING:
 HUB_PREFIX = "hf://datasets/"
 # The description by which a `Dataset` remembers that it was read from such a format.
 WITH_ALTERNATIVES = "The references are in sclite's notation, with inline alternatives."
-_JSON = (".json", ".jsonl", ".ndjson")
-_SUFFIXES = (".csv", ".tsv", ".txt", ".parquet", ".xlsx", ".xlsm", ".xls", *_JSON)
+_NEVER_TABLES = [FORMATS[name] for name in ("vtt", "srt", "whisper-lines", "ctm", "stm", "textgrid", "elan")]
 _REFERENCE_KEYS = ("transcript", "transliteration", "translation")
 
 
@@ -118,11 +119,11 @@ def read_table(
     import datasets
     import pyarrow as pa
 
-    arrays = {column: _of_one_type(column, cells) for column, cells in whole.items()}
+    arrays = {column: of_one_type(column, cells) for column, cells in whole.items()}
     return datasets.Dataset(pa.table(arrays), fingerprint=uuid.uuid4().hex)
 
 
-def _of_one_type(column: str, cells: list[Any]) -> list[Any]:
+def of_one_type(column: str, cells: list[Any]) -> list[Any]:
     """Arrow wants one type a column. References of mixed forms become dicts; other nested cells, JSON."""
     nested = [cell for cell in cells if isinstance(cell, list | dict)]
     parts = (part for cell in nested for part in (cell.values() if isinstance(cell, dict) else cell))
@@ -133,7 +134,7 @@ def _of_one_type(column: str, cells: list[Any]) -> list[Any]:
             len(cell) == 3 if isinstance(cell, list) else set(cell) <= {*_REFERENCE_KEYS} for cell in nested
         ):
             return [_as_reference(cell) for cell in cells]
-    if nested and role_of(column) not in (None, "id"):
+    if nested and has_usual_name(column):
         row = next(row for row, cell in enumerate(cells, 1) if isinstance(cell, list | dict))
         raise ValueError(
             f"Column {column!r} holds nested values, the first in row {row}, that are not all references. "
@@ -151,13 +152,17 @@ def _as_reference(cell: Any) -> dict[str, Any] | None:
     return dict(zip(_REFERENCE_KEYS, [cell, None, None] if isinstance(cell, str) else cell, strict=True))
 
 
+def is_saved_dataset(folder: Path) -> bool:
+    return (folder / "state.json").is_file() or (folder / "dataset_dict.json").is_file()
+
+
 def _is_on_hub(source: str) -> bool:
     """A name like owner/name is on the Hub, unless it exists here or is plainly a mistyped file."""
     if source.startswith(HUB_PREFIX):
         return True
     if "://" in source:
         raise ValueError(f"{source} is a URL. Download the file, or name a Hub dataset as owner/name.")
-    is_file_name = source.lower().endswith((*_SUFFIXES, ".gz", ".bz2", ".xz", ".zst"))
+    is_file_name = source.lower().endswith((*SUFFIXES, ".gz", ".bz2", ".xz", ".zst"))
     return bool(REPO_ID.fullmatch(source)) and not is_file_name and not Path(source).exists()
 
 
@@ -185,8 +190,17 @@ def _open_file(file: File, sheet: str | None, named: Sequence[str]) -> Table:
         raise ValueError(f"{file.name} is a part of a saved dataset. Give its folder, or save it as Parquet.")
     with open_text(file) as text:
         start = "".join(text.read(1_000).split())
-    if file.suffix in _JSON or start.startswith(('{"', '[{"')):
+    if file.suffix in JSON_SUFFIXES or start.startswith(('{"', '[{"')):
         return open_json(file, named)
+    top = top_of(file)
+    if top.has(recogs.LINE):
+        return recogs.open_recogs(file)
+    for format in () if TABLE.looks_like(top) else _NEVER_TABLES:
+        if format.looks_like(top):
+            raise ValueError(
+                f"{file.name} is {format.title}, which holds one side only. "
+                "Give the references and the hypotheses with --ref and --hyp, or to read_paired."
+            )
     return open_delimited(file, named)
 
 
@@ -222,7 +236,7 @@ def _open_shards(
         for file in files:
             shard = first if file is files[0] else open_shard(file)
             if late := [
-                column for column in shard.columns if role_of(column) and column not in first.columns
+                column for column in shard.columns if has_usual_name(column) and column not in first.columns
             ]:
                 raise ValueError(
                     f"{shard.name} has a column {late[0]!r} that {first.name} lacks. Add it there."

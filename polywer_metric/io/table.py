@@ -1,13 +1,16 @@
 """What every reader returns: named columns, read a batch at a time."""
 
+import ast
 import datetime
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from polywer_metric.io.columns import listing
 from polywer_metric.io.limits import BATCH_TEXT
 from polywer_metric.messages import Message
+from polywer_metric.segments import entries_of
 
 
 class Batch(NamedTuple):
@@ -25,6 +28,7 @@ class Table:
     size: int | None = None  # rows, where that is known without reading them
     notes: list[Message] = field(default_factory=list)  # reading the rows may add more
     alternatives: bool = False  # whether its format writes inline alternatives in references
+    has_cells: bool = True  # as a sheet has, where one is easily merged or left empty by mistake
 
     def batches(self, columns: Sequence[str], size: int = 10_000) -> Iterator[Batch]:
         """Read `columns` from the start, at most `size` rows at a time."""
@@ -68,6 +72,14 @@ def as_cell(value: Any) -> Any:
     if isinstance(value, datetime.datetime):
         return str(value).removesuffix(" 00:00:00")
     return list(value) if isinstance(value, tuple) else str(value)
+
+
+def texts_in(cell: Any) -> list[Any]:
+    """A cell's further references. In a CSV file a list has become text: JSON's, or Python's from pandas."""
+    if isinstance(cell, str) and cell.startswith(("[]", '["', "['")):
+        with suppress(ValueError, SyntaxError, MemoryError, RecursionError):
+            return entries_of(ast.literal_eval(cell))
+    return entries_of(cell)
 
 
 def choose(name: str, kind: str, choices: Sequence[str], wanted: str | None, notes: list[Message]) -> str:

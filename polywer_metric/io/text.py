@@ -11,7 +11,7 @@ from typing import IO
 
 from xopen import xopen
 
-from polywer_metric.io.limits import MAX_LINE, check_cap, check_expansion
+from polywer_metric.io.limits import MAX_LINE, MAX_RECORDING_FILE, check_cap, check_expansion
 
 _AS_UTF8 = 'Save it as UTF-8 (in Excel, as "CSV UTF-8" or .xlsx), or convert it with iconv.'
 
@@ -21,12 +21,17 @@ class File:
     name: str
     open: Callable[[], AbstractContextManager[IO[bytes]]]
     max_rows: int | None = None  # no reader need look further than this
+    one_recording: bool = False  # so it is held in memory whole
 
     @property
     def suffix(self) -> str:
-        """The format's suffix, under any compression."""
-        path = PurePosixPath(self.name.lower())
-        return (path.with_suffix("") if path.suffix in (".gz", ".bz2", ".xz", ".zst") else path).suffix
+        return suffix_of(self.name)
+
+
+def suffix_of(name: str) -> str:
+    """The format's suffix, under any compression."""
+    path = PurePosixPath(name.lower())
+    return (path.with_suffix("") if path.suffix in (".gz", ".bz2", ".xz", ".zst") else path).suffix
 
 
 def local_file(source: str | PathLike[str], max_rows: int | None = None) -> File:
@@ -74,23 +79,28 @@ class _Metered(io.BufferedIOBase):
         self.newlines += chunk.count(b"\n")
         check_expansion(name, self.packed.tell(), self.bytes)
         check_cap(name, self.file.max_rows, text=self.bytes)
+        if self.file.one_recording and self.bytes > MAX_RECORDING_FILE:
+            raise ValueError(
+                f"{name} holds over {MAX_RECORDING_FILE // 10**6} MB, which is the limit for one recording. "
+                "Split it."
+            )
         return chunk
 
 
 @contextmanager
-def open_text(file: File) -> Iterator[IO[str]]:
+def open_text(file: File, encoding: str = "utf-8-sig") -> Iterator[IO[str]]:
     with reading(file.name), file.open() as packed, xopen(packed, "rb", threads=0) as unpacked:
         metered = _Metered(file, packed, unpacked)
         try:
-            yield io.TextIOWrapper(metered, encoding="utf-8-sig", newline="")  # type: ignore[type-var]
+            yield io.TextIOWrapper(metered, encoding=encoding, newline="")  # type: ignore[type-var]
         except UnicodeDecodeError as error:
             line = metered.newlines - error.object.count(b"\n", error.start) + 1
             raise ValueError(f"{file.name}, line {line}: this is not UTF-8 text. {_AS_UTF8}") from None
 
 
-def read_lines(file: File) -> Iterator[str]:
+def read_lines(file: File, encoding: str = "utf-8-sig") -> Iterator[str]:
     """Each line, with its line end."""
-    with open_text(file) as text:
+    with open_text(file, encoding) as text:
         for number, line in enumerate(iter(partial(text.readline, MAX_LINE + 1), ""), 1):
             if len(line) > MAX_LINE:
                 raise ValueError(

@@ -67,18 +67,44 @@ def test_an_error_is_a_sentence_and_leaves_nothing_behind(polywer, tmp_path, arg
     assert [path.name for path in tmp_path.iterdir()] == ["bad.csv"]
 
 
-def test_an_interrupt_keeps_the_old_output(tmp_path):
+@pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupt_keeps_the_old_output(tmp_path, sent):
     (tmp_path / "big.csv").write_text("ref,hyp\n" + "a b c,a x c\n" * 1_000_000)
     (tmp_path / "out.csv").write_text("old")
     command = [sys.executable, "-m", "polywer_metric", "score", "big.csv", "--rows", "out.csv"]
     process = subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True)
     while process.poll() is None and not any(part.stat().st_size > 100 for part in tmp_path.glob(".out*")):
         time.sleep(0.02)
-    process.send_signal(signal.SIGINT)
+    process.send_signal(sent)
     said = process.communicate(timeout=60)[1]
-    assert (process.returncode, said.strip()) == (130, "Interrupted. No file was written.")
+    assert (process.returncode, said.strip()) == (128 + sent, "Interrupted. No file was written.")
     assert sorted(path.name for path in tmp_path.iterdir()) == ["big.csv", "out.csv"]
     assert (tmp_path / "out.csv").read_text() == "old"
+
+
+def test_an_input_is_not_overwritten_under_another_name(polywer, tmp_path):
+    (tmp_path / "in.csv").write_text("ref,hyp\na,a\n")
+    assert (
+        "already an input"
+        in polywer("score", "in.csv", "--rows=~/in.csv", status=1, HOME=str(tmp_path)).stderr
+    )
+
+
+@pytest.mark.parametrize(
+    ("redirection", "said"),
+    [(">&-", "Standard output is closed"), ("| true", ""), (">/dev/full", "No space")],
+)
+def test_an_output_that_takes_nothing_gives_no_traceback(tmp_path, redirection, said):
+    (tmp_path / "in.csv").write_text("ref,hyp\na,a\n")
+    command = f'"{sys.executable}" -m polywer_metric score in.csv {redirection}'
+    done = subprocess.run(command, shell=True, cwd=tmp_path, capture_output=True, text=True)
+    assert said in done.stderr and done.stderr.count("\n") == bool(said)
+
+
+def test_an_ids_escape_sequences_do_not_reach_the_terminal(polywer, tmp_path):
+    (tmp_path / "in.csv").write_text("id,ref,hyp\n\x1b[2J,[a,a\n2,a,a\n")
+    for done in polywer("score", "in.csv", status=1), polywer("score", "in.csv", "--on-invalid", "skip"):
+        assert r"id \x1b[2J" in done.stderr
 
 
 def test_check_lists_every_fault_in_one_pass(polywer, tmp_path):

@@ -1,15 +1,18 @@
 """JSON and JSON Lines: a record for each row, or one object that holds the whole table."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from polywer_metric.io.columns import is_scored
+from polywer_metric.io.columns import fold, is_scored, role_of
 from polywer_metric.io.formats.json_values import read_values
 from polywer_metric.io.limits import check_cap, check_width
 from polywer_metric.io.table import Batch, Table, as_cell, in_batches
 from polywer_metric.io.text import File
 
 Record = dict[str, Any]
+
+_ID_LIKE = re.compile(r"\d|\.\w+$")
 
 
 def open_json(file: File, named: Sequence[str]) -> Table:
@@ -50,6 +53,11 @@ def _survey(file: File, values: Iterable[tuple[int, int, Any]]) -> tuple[Record,
     return merged, count
 
 
+def _is_texts(whole: Record) -> bool:
+    """{id: text}, as against one row whose columns have unusual names."""
+    return all(isinstance(text, str) and _ID_LIKE.search(key) for key, text in whole.items())
+
+
 def _records_within(file: File, whole: Record, named: Sequence[str]) -> list[Record] | None:
     """The rows within a file's only object, or None if that object is a single row."""
     scored = {key: value for key, value in whole.items() if is_scored(key, named)}
@@ -61,6 +69,8 @@ def _records_within(file: File, whole: Record, named: Sequence[str]) -> list[Rec
             for row, cell in column.items():
                 rows.setdefault(row, {})[key] = cell
         return list(rows.values())
+    if not any(map(role_of, whole)) and not {*map(fold, whole)} & {*map(fold, named)} and _is_texts(whole):
+        return [{"id": key, "text": text} for key, text in whole.items()]
     lists = {key: value for key, value in whole.items() if isinstance(value, list)}
     nested = [key for key, value in lists.items() if value and all(isinstance(row, dict) for row in value)]
     if len(nested) == 1 and scored.keys() <= set(nested):  # {"model": ..., "rows": [record, ...]}

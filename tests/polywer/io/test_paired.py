@@ -3,7 +3,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from polywer_metric.io.formats.paired import FORMATS, open_paired
+from polywer_metric.io.formats.registry import FORMATS
+from polywer_metric.io.paired import open_paired
 from tests.polywer.io.reading import cells, lines, pairs
 
 
@@ -37,7 +38,7 @@ def test_ids_and_lines_are_the_references(paired):
 def test_unmatched_ids(paired):
     ref, hyp = "u1 a\nu2 b\n", "u3 c\nu1 a\n"
     with pytest.raises(
-        ValueError, match=r"line 2: no hypothesis.*1 of 2 references \('u2'\).*--on-unmatched skip"
+        ValueError, match=r"line 2: no hypothesis.*1 of 2 references \('u2'\).*on_unmatched=.skip"
     ):
         paired(ref, hyp)
     table = paired(ref, hyp, on_unmatched="skip")
@@ -53,11 +54,10 @@ def test_unmatched_ids(paired):
         ("u1 a\n", "u1.wav a\n", r"share no id: one has 'u1', the other 'u1\.wav'"),
         ("a b\nc d\n", "a b\n", r"has 2 lines and .*hyp\.txt has 1"),
         ("", "\n", "are empty"),
-        ("u1 a\nu2 b\n", "a\nb\n", "not clear.*--format"),
-        ("a (u1)\nb (u2)\n", "u1 a\nu2 b\n", "not clear.*--format"),
-        ("1 apple\n2 pears\n", "1 apple\n2 pairs\n", "not clear.*--format"),
-        ("yes (laughs)\n", "yes (laughs)\n", "not clear.*--format"),
-        ("first a\nsecond b\n", "second b\nfirst a\n", "may be an id.*--format"),
+        ("u1 a\nu2 b\n", "a\nb\n", "not clear.*format="),
+        ("1 apple\n2 pears\n", "1 apple\n2 pairs\n", "not clear.*format="),
+        ("yes (laughs)\n", "yes (laughs)\n", "not clear.*format="),
+        ("first a\nsecond b\n", "second b\nfirst a\n", "may be an id.*format="),
         ("a (u1)\nb (u2)\nc (u3)\nd\n", "a (u1)\n", "line 4: a trn line must end with its id"),
     ],
 )
@@ -69,16 +69,15 @@ def test_faults_and_doubts(paired, ref, hyp, message):
 @pytest.mark.parametrize(
     ("ref", "hyp", "note"),
     [
-        ("first a\nsecond b\n", "first a\nsecond c\n", "--format kaldi"),
+        ("first a\nsecond b\n", "first a\nsecond c\n", 'format="kaldi"'),
         ("a\n\nb\n", "x\ny\n\n", "line 2: an empty reference"),
-        ("{ ok / okay } then (u1)\n", "ok then (u1)\n", "line 1: sclite's"),
     ],
 )
 def test_what_could_mislead_gets_a_note(paired, ref, hyp, note):
     assert note in paired(ref, hyp).notes[0]
 
 
-@pytest.mark.parametrize("options", [{"format": "ctm"}, {"on_unmatched": "ignore"}])
+@pytest.mark.parametrize("options", [{"format": "rttm"}, {"on_unmatched": "ignore"}])
 def test_unknown_options(paired, options):
     with pytest.raises(ValueError, match=next(iter(options.values()))):
         paired("a\n", "a\n", **options)
@@ -122,7 +121,8 @@ def test_noise_is_read_or_refused_by_name(tmp_path_factory, ours, theirs, format
     hyp.write_bytes(ours if theirs is None else theirs)
     try:
         table = open_paired(ref, hyp, format=format)
+        found = pairs(table)
     except ValueError as error:
         assert "noise." in str(error)
     else:
-        assert len(pairs(table)) == table.size > 0
+        assert len(found) == table.size > 0

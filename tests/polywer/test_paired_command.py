@@ -1,0 +1,78 @@
+"""`polywer score --ref --hyp`, on small files and on those of other scorers."""
+
+import json
+import warnings
+
+import pytest
+from typer.testing import CliRunner
+
+from polywer_metric import read_paired, score_dataset
+from polywer_metric.cli.app import app
+
+ROBUST = ("--config", "robust", "--cosine-threshold", "-1")
+
+
+@pytest.fixture
+def score(tmp_path, monkeypatch):
+    """Writes the files given by keyword, and returns what the command prints with its warnings' codes."""
+    monkeypatch.chdir(tmp_path)
+
+    def score(*arguments, **files):
+        for name, text in files.items():
+            (tmp_path / name.replace("_", ".")).write_text(text, encoding="utf-8")
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            done = CliRunner().invoke(app, ["score", "--json", *map(str, arguments)], catch_exceptions=False)
+        return json.loads(done.stdout) | {
+            "notes": [getattr(each.message.args[0], "code", "") for each in caught]
+        }
+
+    return score
+
+
+def test_a_repeated_ref_gives_more_references(score):
+    files = {"a": "u1 going to go\nu2 yes\n", "b": "u1 gonna go\n", "hyp": "u2 yes\nu1 gonna go\n"}
+    found = score("--ref", "a", "--ref", "b", "--hyp", "hyp", *ROBUST, **files)
+    assert (found["polywer"], found["wer"], found["mr_wer"]) == (0, 0.5, 0)
+    assert found["notes"] == ["no-further-reference"]
+    with pytest.raises(ValueError, match=r"one reference a row.*robust"):
+        score("--ref", "a", "--ref", "b", "--hyp", "hyp")
+
+
+@pytest.mark.parametrize("given", [["in.csv"], ["--ref", "in.csv", "--hyp", "in.csv"]])
+def test_a_repeated_reference_column_gives_more_references(score, given):
+    table = "id,a,b,c,hyp\nu1,going to go,gonna go,,gonna go\nu2,yes,,\"['yeah', 'yep']\",yep\n"
+    columns = [word for name in "abc" for word in ("--reference-column", name)]
+    found = score(*given, *columns, *ROBUST, in_csv=table)
+    assert (found["polywer"], found["wer"], found["words"]) == (0, 0.75, 4)
+
+
+def test_trn_turns_alternatives_on_and_disregards_the_case_of_ids(score):
+    files = {"ref_trn": "(uh) { going to / gonna } go (Anna-1)\n", "hyp_trn": "gonna go (ANNA-1)\n"}
+    given = "--ref", "ref.trn", "--hyp", "hyp.trn"
+    found = score(*given, *ROBUST, "--by", "speaker", **files)
+    assert (found["wer"], list(found["groups"]["speaker"]), found["notes"]) == (0, ["anna"], [])
+    for flags in ((), (*ROBUST, "--no-alternatives")):
+        found = score(*given, *flags)
+        assert (found["errors"], found["notes"]) == (3, ["unread-alternatives", "sclite-syntax"])
+    with pytest.raises(ValueError, match="share no id"):
+        score("--ref", "a", "--hyp", "b", a="Anna-1 yes\n", b="ANNA-1 yes\n")
+
+
+def test_sclites_counts_on_trn(score, shared_data):
+    files = [shared_data / "polywer/sctk" / f"csrnab.{side}" for side in ("ref", "hyp")]
+    # sclite folds case and nothing else.
+    ref, hyp = (file.read_text().upper() for file in files)
+    found = score("--ref", "ref", "--hyp", "hyp", *ROBUST, "--normalizer", "none", ref=ref, hyp=hyp)
+    assert (round(found["wer"] * found["words"]), found["words"]) == (169, 1_406)
+    report = score_dataset(read_paired(*files), config="robust")
+    assert report.errors == score("--ref", files[0], "--hyp", files[1], *ROBUST)["errors"] <= 169
+
+
+def test_the_kazakh_benchmark_with_both_transcripts(score, shared_data):
+    folder = shared_data / "polywer/kazakh_russian"
+    given = "--ref", folder / "metadata.csv", "--hyp", folder / "predictions_yandex_stt.jsonl", *ROBUST
+    given += "--on-invalid", "skip", "--reference-column", "transcript_verbatim"
+    one, both = score(*given), score(*given, "--reference-column", "transcript_normalized_written")
+    assert one["rows"] == both["rows"] == 31
+    assert both["polywer"] < one["polywer"] < one["wer"] == both["wer"]
