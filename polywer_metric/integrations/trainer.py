@@ -11,11 +11,11 @@ import warnings
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
-import numpy as np
-
 from polywer_metric.engine import Engine
+from polywer_metric.integrations.decoding import Decoder
 from polywer_metric.integrations.more_references import MoreReferences
 from polywer_metric.io.columns import find_columns, role_of
 from polywer_metric.io.sources import from_dataset
@@ -25,7 +25,6 @@ from polywer_metric.report import finish
 from polywer_metric.results.summary import Summary
 from polywer_metric.segments import ROLES, Segments
 
-_PADDING = -100  # what a trainer pads with
 _LABELS = "labels"
 _TOLERATED_FLOOR = 0.05
 
@@ -34,7 +33,7 @@ Annotated = tuple[str, str, str, tuple[str, ...]]  # a reference, its two annota
 
 def make_compute_metrics(
     tokenizer: Any, eval_dataset: Any, **options: Any
-) -> Callable[[Any], dict[str, float]]:
+) -> Callable[..., dict[str, float]]:
     """A `compute_metrics` for `Seq2SeqTrainer`, or for a CTC model under `Trainer`.
 
     `tokenizer` may be a processor. `eval_dataset` is the dataset, or the dict of them, that the trainer gets,
@@ -44,7 +43,7 @@ def make_compute_metrics(
     more = MoreReferences.taken_from(options)
     named = {role: options.pop(f"{role}_column", None) for role in ROLES[1:]}
     engine = Engine(Options.parse(options))
-    decoder = _Decoder(getattr(tokenizer, "tokenizer", tokenizer))
+    decoder = Decoder(tokenizer)
     datasets = eval_dataset.values() if isinstance(eval_dataset, Mapping) else [eval_dataset]
     evaluation_sets, done = [], 0
     for dataset in datasets:
@@ -52,8 +51,15 @@ def make_compute_metrics(
         done += evaluation_sets[-1].size
     more.check_length(done)
 
-    def compute_metrics(outputs: Any) -> dict[str, float]:
-        predictions, labels = decoder.predictions(outputs.predictions), decoder.labels(outputs.label_ids)
+    so_far: list[tuple[str, str]] = []
+
+    def compute_metrics(outputs: Any, compute_result: bool = True) -> dict[str, float]:
+        """Under `batch_eval_metrics`, a trainer calls for each batch and asks for the result at the last."""
+        so_far.extend(zip(*decoder.decode(outputs), strict=True))
+        if not compute_result:
+            return {}
+        predictions, labels = ([pair[side] for pair in so_far] for side in range(2))
+        so_far.clear()
         rows = min(evaluation_sets, key=lambda candidate: candidate.misfit(labels)).look_up(labels)
         columns = [[row[column] for row in rows.values()] for column in range(4)]
         segments = Segments.of([predictions[index] for index in rows], *columns)
@@ -62,46 +68,10 @@ def make_compute_metrics(
     return compute_metrics
 
 
-class _Decoder:
-    def __init__(self, tokenizer: Any) -> None:
-        if not hasattr(tokenizer, "decode"):
-            raise ValueError(
-                f"Got a {type(tokenizer).__name__}: give a tokenizer or processor, then the dataset."
-            )
-        self._tokenizer = tokenizer
-        self._is_ctc = hasattr(tokenizer, "word_delimiter_token")
-
-    def predictions(self, outputs: Any) -> list[str]:
-        outputs = np.asarray(outputs[0] if isinstance(outputs, tuple) else outputs)
-        if outputs.ndim == 3:
-            if not self._is_ctc:
-                raise ValueError(
-                    "The trainer passed logits, not generated text: set predict_with_generate=True."
-                )
-            outputs = np.where((outputs == _PADDING).all(axis=-1), _PADDING, outputs.argmax(axis=-1))
-        return self._decode(outputs, collapse=True)
-
-    def labels(self, ids: Any) -> list[str]:
-        return self._decode(ids, collapse=False)
-
-    def round_trip(self, texts: list[str]) -> list[str]:
-        return self.labels(self._tokenizer(texts)["input_ids"]) if texts else []
-
-    def _decode(self, rows: Any, *, collapse: bool) -> list[str]:
-        tokenizer = self._tokenizer
-        rows = [[token for token in np.asarray(row).tolist() if token != _PADDING] for row in rows]
-        if not self._is_ctc:
-            return [tokenizer.decode(row, skip_special_tokens=True) for row in rows]
-        # Skipping special tokens could drop the blanks before repeats collapse, and turn "hello" into "helo".
-        silent = {tokenizer.bos_token_id, tokenizer.eos_token_id}
-        rows = [[tokenizer.pad_token_id if token in silent else token for token in row] for row in rows]
-        return [tokenizer.decode(row, group_tokens=collapse) for row in rows]
-
-
 class _EvaluationSet:
     """One dataset's annotated references, by label. Faults show up here, before any training is spent."""
 
-    def __init__(self, read: list[Any], decoder: _Decoder, engine: Engine) -> None:
+    def __init__(self, read: list[Any], decoder: Decoder, engine: Engine) -> None:
         labels, *columns = read
         # Without stored labels, a collator makes them, perhaps from text stripped of brackets and capitals.
         self._key = str.strip if labels is not None else _letters
@@ -136,8 +106,11 @@ class _EvaluationSet:
         return unknown, abs(self.size - len(labels))
 
     def look_up(self, labels: list[str]) -> dict[int, Annotated]:
-        """The row of each label, by position. A label seen more often than the dataset has it is padding."""
-        found: dict[int, Annotated] = {}
+        """The row of each label, by position.
+
+        A row that comes again, as padding or after an evaluation that was interrupted, counts by its last.
+        """
+        found: dict[tuple[str, int], int] = {}
         seen: Counter[str] = Counter()
         for index, key in enumerate(map(self._key, labels)):
             if key not in self._rows:
@@ -145,10 +118,9 @@ class _EvaluationSet:
                     f"No row of eval_dataset has the label {labels[index]!r}. Give make_compute_metrics "
                     f"every dataset that the trainer evaluates, as a dict, and keep their {_LABELS!r} column."
                 )
-            if seen[key] < len(self._rows[key]):
-                found[index] = self._rows[key][seen[key]]
+            found[key, seen[key] % len(self._rows[key])] = index
             seen[key] += 1
-        return found
+        return {index: self._rows[key][which] for (key, which), index in found.items()}
 
 
 def _warn_if_labels_differ(segments: Segments, engine: Engine) -> None:
@@ -166,7 +138,10 @@ def _read_columns(
 ) -> list[Any]:
     """The labels, and then the reference columns of `Segments.of`; None for each that the dataset lacks."""
     table = from_dataset(dataset) if hasattr(dataset, "column_names") else None
-    present = table.columns if table else list(dataset[0])
+    # Otherwise it is a torch dataset, iterable or indexed, or a list of dicts.
+    rows = iter(dataset) if hasattr(dataset, "__iter__") else map(dataset.__getitem__, range(len(dataset)))
+    first = {} if table else next(rows, {})
+    present = table.columns if table else list(first)
     further = more.columns_among(present)
     names: list[str | None] = [_LABELS if _LABELS in present else None, None, None, None]
     if any(named.values()) or "reference" in map(role_of, present) or not names[0]:
@@ -177,10 +152,8 @@ def _read_columns(
     cells: dict[str, list[Any]] = {name: [] for name in (*names, *further) if name}
     if table:
         batches = (batch.cells for batch in table.batches(list(cells)))
-    else:  # a torch dataset or a list of dicts
-        batches = (
-            {name: [row[name]] for name in cells} for row in map(dataset.__getitem__, range(len(dataset)))
-        )
+    else:
+        batches = ({name: [row[name]] for name in cells} for row in chain([first], rows))
     for batch in batches:
         for name, column in cells.items():
             column += batch[name]

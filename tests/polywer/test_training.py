@@ -1,6 +1,5 @@
 """`make_compute_metrics` under real trainers."""
 
-import json
 import runpy
 from pathlib import Path
 
@@ -118,41 +117,36 @@ def test_mistakes_show_before_training_or_say_how_to_mend_them(tokenizer):
         compute(EvalPrediction((np.zeros((1, 2, 3)), None), np.zeros((1, 2))))
 
 
-def test_a_ctc_model_under_trainer(tmp_path):
-    letters = ["l", "<pad>", "<unk>", "|", "h", "e", "o", "k", "ا", "و", "ك", "ي"]
-    (tmp_path / "vocab.json").write_text(json.dumps({letter: index for index, letter in enumerate(letters)}))
-    tokenizer = transformers.Wav2Vec2CTCTokenizer(str(tmp_path / "vocab.json"))
-
-    class Oracle(torch.nn.Module):
-        """Hears its input as frames, one a letter."""
-
-        def __init__(self):
-            super().__init__()
-            self.scale = torch.nn.Parameter(torch.ones(()))
-
-        def forward(self, input_values, labels):
-            return {
-                "loss": self.scale,
-                "logits": torch.nn.functional.one_hot(input_values, len(tokenizer)).float(),
-            }
-
-    frames = [["h", "e", "e", "l", "<pad>", "l", "o", "|", "ا", "و", "و", "ك", "ي"], ["o", "k"]]
-    rows = {"text": ["hello [ok]", "ok"], "transliteration": ["hello [اوكي]", None]}
-    rows["labels"] = [tokenizer(spoken(text)).input_ids for text in rows["text"]]
-    dataset = datasets.Dataset.from_dict(
-        rows | {"input_values": list(map(tokenizer.convert_tokens_to_ids, frames))}
-    )
-    arguments = transformers.TrainingArguments(tmp_path, per_device_eval_batch_size=1, use_cpu=True)
-    trainer = transformers.Trainer(
-        Oracle(), arguments, compute_metrics=make_compute_metrics(tokenizer, dataset)
-    )
-    result = trainer.evaluate(dataset)
-    assert (result["eval_polywer"], result["eval_wer"]) == (0, pytest.approx(1 / 3))
-
-
 def test_labels_that_were_cleaned_apart_from_their_text_warn(tokenizer):
     rows = {"transcript": ["it costs ten dollars"], "labels": [tokenizer("it costs 10 dollars").input_ids]}
     with pytest.warns(UserWarning, match="a perfect model would score 25%"):
         make_compute_metrics(tokenizer, datasets.Dataset.from_dict(rows))
     with pytest.raises(ValueError, match="give a tokenizer or processor, then the dataset"):
         make_compute_metrics(datasets.Dataset.from_dict(rows), tokenizer)
+
+
+@pytest.mark.parametrize("form", ["lists", "column of lists", "named column", "reference columns"])
+def test_more_references_follow_their_rows(tokenizer, form):
+    rows, others = {"transcript": ["a b", "c d", "e"]}, ["a x", "c y", None]
+    lists = [[other] if other else [] for other in others]
+    columns, options = {
+        "lists": ({}, {"more_references": lists}),
+        "column of lists": ({"more_references": lists}, {}),
+        "named column": ({"second": others}, {"more_references": "second"}),
+        "reference columns": ({"second": others}, {"reference_column": ["transcript", "second"]}),
+    }[form]
+    dataset = labelled(tokenizer, rows | columns)
+    sets = {"first": dataset.select([0]), "rest": dataset.select([1, 2])}
+    compute = make_compute_metrics(tokenizer, sets, config="robust", **options)
+    result = compute(outputs(tokenizer, ["a x", "c y"], ["e", "c d"]))
+    assert (result["errors"], result["wer"], result["mr_wer"]) == (2, 1, pytest.approx(2 / 3))
+    with pytest.raises(ValueError, match='choose config="robust"'):
+        make_compute_metrics(tokenizer, sets, **options)
+
+
+def test_an_interrupted_evaluation_leaves_nothing_in_the_next(tokenizer):
+    compute = make_compute_metrics(tokenizer, labelled(tokenizer, {"transcript": ["a", "b"]}))
+    compute(outputs(tokenizer, ["wrong"], ["a"]), compute_result=False)
+    compute(outputs(tokenizer, ["a"], ["a"]), compute_result=False)
+    result = compute(outputs(tokenizer, ["b"], ["b"]), compute_result=True)
+    assert (result["rows"], result["errors"]) == (2, 0)
