@@ -81,3 +81,24 @@ def test_the_metric_card_names_every_option_and_figure():
     figures = polywer_metric.score(["a"], ["a"]).to_dict()
     card = METRIC_CARD.read_text(encoding="utf-8")
     assert [name for name in (*figures, *(f.name for f in fields(Options))) if f"`{name}`" not in card] == []
+
+
+def test_a_kind_of_match_is_added_as_the_architecture_page_says(tmp_path):
+    ((_, matcher),) = examples(ROOT / "docs/architecture.md")
+    package = shutil.copytree(ROOT / "polywer_metric", tmp_path / "polywer_metric")
+    (package / "matchers/backwards.py").write_text(matcher)
+    config = package / "configs/robust.py"
+    source = re.sub("(?m)^MATCHERS.*", r"\g<0>\n    Backwards,", config.read_text(encoding="utf-8"))
+    source = source.replace(
+        "\nfrom polywer", "\nfrom polywer_metric.matchers.backwards import Backwards\nfrom polywer", 1
+    )
+    config.write_text(source, encoding="utf-8")
+    use = """
+import polywer_metric
+report = polywer_metric.score(["a pots x"], ["a { halt / stop } now"], config="robust", alternatives=True)
+assert (report.errors, report.to_dict()["backwards"], report.gap["backwards"]) == (1, 1, 1 / 3)
+assert "backwards" in [step.kind for step in report.rows[0].alignment]
+assert "|backwards:on|" in report.signature
+assert "The same letters, last first" in report.to_html()
+"""
+    subprocess.run([sys.executable, "-c", use], cwd=tmp_path, check=True)

@@ -118,3 +118,37 @@ def test_a_missing_column_names_its_split(dataset):
     splits = {"dev": dataset, "test": dataset.remove_columns("prediction")}
     with pytest.raises(ValueError, match="In the split 'test': There is no prediction column"):
         score_dataset(splits, **OFF)
+
+
+SEVERAL = {"text": ["a b", "c d", "e f"] * 3, "hyp": ["a x", "y z", "e g"] * 3}
+SECOND, THIRD = ["a x", "y d", None] * 3, ["", "c z", None] * 3
+LISTS = [[text for text in row if text] for row in zip(SECOND, THIRD, strict=True)]
+
+
+@pytest.mark.parametrize("form", ["whole", "stream", "splits"])
+@pytest.mark.parametrize(
+    ("columns", "options"),
+    [
+        ({}, {"more_references": LISTS}),
+        ({"more_references": LISTS}, {}),
+        ({"others": list(map(str, LISTS))}, {"more_references": "others"}),  # as pandas writes lists to CSV
+        ({"b": SECOND, "c": THIRD}, {"more_references": ["b", "c"]}),
+        ({"b": SECOND, "c": THIRD}, {"reference_column": ["text", "b", "c"]}),
+    ],
+)
+def test_more_references_come_as_lists_or_as_columns(columns, options, form):
+    rows = datasets.Dataset.from_dict(SEVERAL | columns)
+    given = {
+        "whole": rows,
+        "stream": rows.to_iterable_dataset(),
+        "splits": {"dev": rows.select(range(2)), "test": rows.select(range(2, 9))},
+    }[form]
+    expected = score(SEVERAL["hyp"], SEVERAL["text"], more_references=LISTS, config="robust")
+    assert expected.errors == 3
+    assert score_dataset(given, config="robust", **options).to_dict() == expected.to_dict()
+
+
+@pytest.mark.parametrize("lists", [LISTS[:-1], [*LISTS, []]], ids=["too few", "too many"])
+def test_more_references_must_have_a_list_for_each_row(lists):
+    with pytest.raises(ValueError, match="not the dataset's number of rows"):
+        score_dataset(datasets.Dataset.from_dict(SEVERAL), config="robust", more_references=lists)
