@@ -33,7 +33,7 @@ _CONFIGS = {"published": published, "robust": robust}
 # What kernels take as plain Python.
 _SECONDS_A_CHARACTER, _QUADRATIC_FROM, _ROWS_OF_A_LARGE_JOB = 30e-6, 200, 1_000
 _ONE_REFERENCE = (
-    "The published config takes one reference a row, as the paper defines no more. For more_references, "
+    "The published config takes one reference a row, as the paper defines no more. To score more, "
     "choose <config=robust>."
 )
 

@@ -14,7 +14,7 @@ SpellOption = Callable[[str, str], str]
 
 
 def as_keyword(name: str, value: str) -> str:
-    return f"{name}={value}" if value in ("", "True", "False", "None") else f'{name}="{value}"'
+    return f"{name}={value}" if value in ("", '""', "True", "False", "None") else f'{name}="{value}"'
 
 
 class Message(str):
@@ -107,6 +107,12 @@ def refusal(faults: Sequence[Fault]) -> ValueError:
         lines.append("There are more: `polywer check` and polywer_metric.check list them all.")
     lines.append("To score the other rows, pass <on_invalid=skip>.")
     return ValueError(Message("invalid-rows", "\n".join(lines), **shown))
+
+
+def wrong_value(option: str, value: object, remedy: str) -> ValueError:
+    """The error for an option's value. `remedy` is a template with no fields."""
+    template = f"<{option}=> cannot be {{value}}: {remedy}"
+    return ValueError(Message("wrong-value", template, option=option, value=repr(value)))
 
 
 def counted(number: int, noun: str) -> str:

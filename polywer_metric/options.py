@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, fields
 from numbers import Real
 from typing import Any
 
-from polywer_metric.messages import Message
+from polywer_metric.messages import Message, wrong_value
 from polywer_metric.text.languages import parse_codes
 
 DEFAULT_MODELS = {
@@ -109,14 +109,14 @@ class Options:
 
 def _check_choice(name: str, value: object, choices: tuple[object, ...]) -> None:
     if value not in choices:
-        raise ValueError(f"{name} is {value!r}: choose {' or '.join(map(repr, choices))}.")
+        raise wrong_value(name, value, f"choose {' or '.join(map(repr, choices))}.")
 
 
 def _threshold(name: str, value: Any) -> float | None:
     if value is None:
         return None
     if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) <= 1:
-        raise ValueError(f"{name} is {value!r}: give a number from 0 to 1, or None to turn it off.")
+        raise wrong_value(name, value, f"give a number from 0 to 1, or turn it off with <{name}=None>.")
     return float(value)
 
 
@@ -124,7 +124,7 @@ def _name(option: str, value: object) -> str | None:
     if value is None:
         return None
     if not isinstance(value, str | os.PathLike) or not os.fspath(value):
-        raise ValueError(f"{option} is {value!r}: give its name as text, or leave it out.")
+        raise wrong_value(option, value, "give its name as text, or leave it out.")
     return os.fspath(value)
 
 
@@ -138,5 +138,5 @@ def _tags(value: Any) -> tuple[str, ...]:
     listed = [] if value is None else value
     tags = tuple(listed) if isinstance(listed, Iterable) and not isinstance(listed, str) else (None,)
     if not all(isinstance(tag, str) and tag.strip() for tag in tags):
-        raise ValueError(f'noise_tags is {value!r}: give a list of tags, such as ["[NOISE]", "<sil>"].')
+        raise wrong_value("noise_tags", value, 'give a list of tags, such as ["[NOISE]", "<sil>"].')
     return tags

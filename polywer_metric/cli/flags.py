@@ -48,7 +48,7 @@ Seed = Annotated[int, typer.Option(min=0, help="For the random draws.")]
 
 def as_flag(name: str, value: str) -> str:
     """An option as the command line spells it."""
-    flag = name.replace("_", "-")
+    flag = {"tiers": "tier"}.get(name, name).replace("_", "-")
     return {"": f"--{flag}", "True": f"--{flag}", "False": f"--no-{flag}", "None": f"--{flag} -1"}.get(
         value, f"--{flag} {value}"
     )

@@ -16,7 +16,7 @@ from polywer_metric.io.paired import SCLITE_SYNTAX
 from polywer_metric.io.sources import from_dataset
 from polywer_metric.io.table import Table
 from polywer_metric.io.writing import row_writer
-from polywer_metric.messages import Fault, Message
+from polywer_metric.messages import Fault, Message, message_of
 from polywer_metric.options import Options
 from polywer_metric.progress import progress_bar
 from polywer_metric.report import Report, finish
@@ -76,7 +76,10 @@ class Source:
             others = [name for name in table.columns if name not in more or name in self.named.values()]
             found = find_columns(others, **self.named, need_prediction=need_prediction)
         except ValueError as error:
-            raise ValueError(f"In the split {split!r}: {error}" if split else str(error)) from None
+            if not split:
+                raise
+            template = "In the split {split!r}: {error}"
+            raise ValueError(Message("in-split", template, split=split, error=message_of(error))) from None
         roles = [
             found.prediction or found.reference,
             found.reference,

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 
+from polywer_metric.messages import Message
 from polywer_metric.segments import ROLES
 
 MORE_REFERENCES = "more_references"
@@ -127,17 +128,18 @@ def find_columns(
     free = [name for name in names if name not in found.values()]
     for role in [role for role in USUAL_NAMES if role not in found]:
         candidates = best_named(free, role)
-        how = f"with {role}_column= or --{role}-column"
+        how, fields = f"with <{role}_column=>", {"role": role, "columns": listing(candidates or names)}
         needed = role == "reference" or (role == "prediction" and need_prediction)
         if len(candidates) > 1 and role == "prediction" and not needed:
             continue
         if len(candidates) > 1 and role != "id":
-            raise ValueError(f"The {role} could be any of the columns {listing(candidates)}. Choose {how}.")
+            template = f"The {{role}} could be any of the columns {{columns}}. Choose {how}."
+            raise ValueError(Message("several-columns", template, **fields))
         if candidates:
             found[role] = min(candidates, key=rank_of)
         elif needed:
-            raise ValueError(
-                f"There is no {role} column among {listing(names)}. "
-                f"Name it {how}, or call it one of {listing(USUAL_NAMES[role])}."
+            template = (
+                f"There is no {{role}} column among {{columns}}. Name it {how}, or call it one of {{usual}}."
             )
+            raise ValueError(Message("no-column", template, **fields, usual=listing(USUAL_NAMES[role])))
     return Columns(**found)

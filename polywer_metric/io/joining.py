@@ -14,8 +14,8 @@ from polywer_metric.messages import Message
 from polywer_metric.segments import ROLES
 
 _WITHOUT_IDS = {
-    "utterances": "; or, if these lines have no ids, use --format lines",
-    "table": '; or pair the rows in order with --id-column ""',
+    "utterances": "; or, if these lines have no ids, use <format=lines>",
+    "table": '; or pair the rows in order with <id_column="">',
 }
 _NO_HYPOTHESIS = "{place}: no hypothesis in {other} for {count:,} of {total:,} references ({ids})."
 _NO_REFERENCE = "{file}: no reference for {count:,} of {total:,} hypotheses ({ids}). They are left out."
@@ -182,10 +182,11 @@ class _Joiner:
             Unmatched.of(theirs, ours.table, our_keys),
         )
         if our_keys.isdisjoint(their_keys) and (our_keys or their_keys):
-            raise ValueError(
-                f"{ours.table.name} and {side.table.name} share no id: one has {missing.listed(3)}, "
-                f"the other {extra.listed(3)}. Give both the same ids{max(remedies)}."
-            )
+            template = "{file} and {other} share no id: one has {ours}, the other {theirs}. "
+            template += f"Give both the same ids{max(remedies)}."
+            fields = {"file": ours.table.name, "other": side.table.name}
+            fields |= {"ours": missing.listed(3), "theirs": extra.listed(3)}
+            raise ValueError(Message("no-shared-id", template, **fields))
         if missing.rows and is_system and self.choices.on_unmatched == "raise":
             empty = "Add each id with no words to count it as all wrong"
             raise ValueError(

@@ -135,10 +135,9 @@ def distinct_keys(ids: Ids, remedy: str) -> set[str]:
     if len(keys) < len(ids.keys):
         first: dict[str, int] = {}
         row = next(row for row, key in enumerate(ids.keys) if first.setdefault(key, row) != row)
-        raise ValueError(
-            f"{ids.table.name}, {ids.place(row)}: the id {listing([ids.written[row]])} is also on "
-            f"{ids.place(first[ids.keys[row]])}. Keep one of them{remedy}."
-        )
+        template = "{file}, {place}: the id {id} is also on {earlier}. Keep one of them" + f"{remedy}."
+        fields = {"file": ids.table.name, "place": ids.place(row), "earlier": ids.place(first[ids.keys[row]])}
+        raise ValueError(Message("repeated-id", template, id=listing([ids.written[row]]), **fields))
     return keys
 
 

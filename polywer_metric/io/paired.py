@@ -17,7 +17,7 @@ from polywer_metric.io.recording_sides import recording_sides
 from polywer_metric.io.speaker_ids import with_speakers
 from polywer_metric.io.table import Batch, Table
 from polywer_metric.io.timing import as_rows
-from polywer_metric.messages import Message
+from polywer_metric.messages import Message, wrong_value
 
 SCLITE_SYNTAX = "sclite-syntax"  # the code of a note that is void once the syntax is read
 _OPTIONAL_WORDS = (
@@ -45,7 +45,7 @@ def open_paired(
     `named` holds the user's choice of column by role, and `more_columns` those of further references.
     """
     if on_unmatched not in ("raise", "skip"):
-        raise ValueError(f"on_unmatched must be 'raise' or 'skip', not {on_unmatched!r}.")
+        raise wrong_value("on_unmatched", on_unmatched, "choose 'raise' or 'skip'.")
     choices, settings = Choices(named or {}, more_columns, on_unmatched), Reading(tiers)
     locations = [ref, hyp] if isinstance(ref, str | PathLike) else [*ref, hyp]
     if len(locations) < 2:

@@ -169,7 +169,8 @@ def _is_on_hub(source: str) -> bool:
 def _refuse_unused(source: object, kind: str, **options: str | None) -> None:
     for option, value in options.items():
         if value is not None:
-            raise ValueError(f"{source} is {kind}, and has no {option}s. Leave out {option}= or --{option}.")
+            template = f"{{file}} is {{kind}}, and has no {option}s. Leave out <{option}=>."
+            raise ValueError(Message("unused-option", template, file=str(source), kind=kind))
 
 
 def _open_file(file: File, sheet: str | None, named: Sequence[str]) -> Table:

@@ -93,4 +93,5 @@ def choose(name: str, kind: str, choices: Sequence[str], wanted: str | None, not
         notes.append(Message("chose-split", template, file=name, splits=listing(choices)))
         return "test"
     problem = f"several {kind}s" if wanted is None else f"no {kind} {wanted!r}"
-    raise ValueError(f"{name} has {problem}. Choose one of {listing(choices)} with {kind}= or --{kind}.")
+    template = f"{{file}} has {{problem}}. Choose one of {{choices}} with <{kind}=>."
+    raise ValueError(Message(f"which-{kind}", template, file=name, problem=problem, choices=listing(choices)))

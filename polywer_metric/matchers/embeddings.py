@@ -11,12 +11,17 @@ from weakref import WeakSet
 
 import numpy as np
 
+from polywer_metric.messages import Message
 from polywer_metric.progress import progress_bar
 
 if TYPE_CHECKING:
     from polywer_metric.matchers.encoder import Encoder
 
 CACHE_BYTES = 256 * 2**20
+_UNUSABLE = (
+    "The embedding model {model!r} could not be loaded{where}: {cause}. Name another with <model=>, or score "
+    "without translations by <cosine_threshold=None>."
+)
 
 
 class ModelError(OSError, ValueError):
@@ -61,11 +66,8 @@ class Embeddings:
         except Exception as error:  # the Hub, torch and each file format have error classes of their own
             model, _, device = self._source
             cause = str(error).strip().split("\n")[0].rstrip(".") or type(error).__name__
-            raise ModelError(
-                f"The embedding model {model!r} could not be loaded{f' on {device}' if device else ''}: "
-                f"{cause}. Name another with model= (--model), or score without translations by "
-                "cosine_threshold=None (--cosine-threshold -1)."
-            ) from error
+            fields = {"model": model, "where": f" on {device}" if device else "", "cause": cause}
+            raise ModelError(Message("unusable-model", _UNUSABLE, **fields)) from error
 
 
 _alive: WeakSet[Embeddings] = WeakSet()

@@ -15,6 +15,7 @@ import numpy as np
 
 from polywer_metric.matchers.keys import equal_keys
 from polywer_metric.matchers.protocol import Kind, Matches, Windows
+from polywer_metric.messages import Message
 from polywer_metric.options import LexiconSource, Options
 from polywer_metric.reference.corpus import Corpus
 from polywer_metric.text.flaws import Flaw
@@ -103,7 +104,8 @@ def _normalized(entries: list[list[str]], tokenizer: Tokenizer) -> list[list[Phr
     texts = [variant for entry in entries for variant in entry]
     vocabulary, (column,) = tokenizer.split([texts])
     if erased := [texts[row] for row in np.flatnonzero(column.flaws & int(Flaw.LOST_WORD))]:
-        raise ValueError(f'The normaliser erases {erased[0]!r} of the lexicon: use normalizer="unicode".')
+        template = "The normaliser erases {entry!r} of the lexicon: use <normalizer=unicode>."
+        raise ValueError(Message("erased-lexicon-entry", template, entry=erased[0]))
     words = [vocabulary.words[word] for word in column.ids.tolist()]
     phrases = (tuple(words[start:end]) for start, end in pairwise(column.starts.tolist()))
     distinct = {tuple(sorted({next(phrases) for _ in entry} - {()})) for entry in entries}

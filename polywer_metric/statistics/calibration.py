@@ -12,6 +12,7 @@ import numpy as np
 from polywer_metric.engine import Engine
 from polywer_metric.matchers.chance import accepted_shares
 from polywer_metric.matchers.costs import WHOLE, lowest_cosine
+from polywer_metric.messages import wrong_value
 from polywer_metric.options import Options
 from polywer_metric.segments import Segments, as_list
 from polywer_metric.text.flaws import Flaw
@@ -37,7 +38,7 @@ class Calibration:
 def calibrate(texts: Any, false_accept_rate: float = 0.001, *, seed: int = 0, **options: Any) -> Calibration:
     """The lowest `cosine_threshold` that accepts at most that share of random pairs of the texts' words."""
     if not 0 <= false_accept_rate < 1:
-        raise ValueError(f"false_accept_rate is {false_accept_rate!r}: give a fraction, such as 0.001.")
+        raise wrong_value("false_accept_rate", false_accept_rate, "give a fraction, such as 0.001.")
     engine = Engine(Options.parse(options))
     texts = [text for text in as_list("texts", texts) if text is not None]
     checked = Segments.of([""] * len(texts), texts)

@@ -117,8 +117,8 @@ def _pair(a: _System, b: _System, by_id: bool) -> tuple[list[int], list[int]]:
             )
         if part.segments.more_references_of(position) != other.segments.more_references_of(other_position):
             raise ValueError(
-                f"Row {a.indices[ours]} has other more_references in each system, which would favour one of "
-                "them. Give both the same."
+                f"Row {a.indices[ours]} has other further references in each system, which would favour one "
+                "of them. Give both the same."
             )
         if _annotations(part.segments, position) != _annotations(other.segments, other_position):
             raise ValueError(

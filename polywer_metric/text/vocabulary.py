@@ -10,6 +10,7 @@ import numpy as np
 import regex
 
 from polywer_metric.kernels import view
+from polywer_metric.messages import wrong_value
 from polywer_metric.text.normalizers import UNSPACED_LETTER
 from polywer_metric.text.tokens import Tokens
 
@@ -70,8 +71,8 @@ def script_pattern(name: str) -> regex.Pattern[str]:
     try:
         return regex.compile(rf"\p{{Script={regex.escape(name)}}}")
     except regex.error:
-        raise ValueError(
-            f"main_script is {name!r}: name a Unicode script, such as Arabic, Devanagari, Han or Latin."
+        raise wrong_value(
+            "main_script", name, "name a Unicode script, such as Arabic, Devanagari, Han or Latin."
         ) from None
 
 

@@ -8,8 +8,9 @@ import warnings
 import pytest
 
 from polywer_metric import check, score
-from polywer_metric.cli import app
+from polywer_metric.cli import app, flags
 
+FLAGS = (*flags.INPUT_FLAGS, *flags.SCORING_FLAGS)
 ROBUST = {"config": "robust"}
 
 
@@ -78,3 +79,43 @@ def test_a_flag_of_several_values_may_be_repeated(said, tmp_path):
         "score rows.csv --config robust --reference-column ref --reference-column second --rows o.jsonl"
     )
     assert re.search(r'"errors": ?0\b', (tmp_path / "o.jsonl").read_text())
+
+
+@pytest.mark.parametrize(
+    ("line", "flag"),
+    [
+        ("score rows.csv --cer-threshold 25", "--cer-threshold -1"),
+        ("score rows.csv --config strict", "--config"),
+        ("score rows.csv --on-invalid drop", "--on-invalid"),
+        ("score rows.csv --normalizer lower", "--normalizer"),
+        ("score rows.csv --model-revision=", "--model-revision"),
+        ("score rows.csv --no-sound", "--config robust"),
+        ("score rows.csv --config robust --main-script Klingon", "--main-script"),
+        ("score rows.csv --config robust --language klingon", "--language"),
+        (
+            "score rows.csv --config robust --normalizer published --lexicon lexicon.txt",
+            "--normalizer unicode",
+        ),
+        ("score rows.csv --reference-column ref --reference-column second", "--config robust"),
+        ("score rows.csv --sheet one", "--sheet"),
+        ("score --ref rows.csv --hyp rows.csv --on-unmatched drop", "--on-unmatched"),
+        ("score unnamed.csv", "--prediction-column"),
+        ("score invalid.csv", "--on-invalid skip"),
+        ("score translated.csv --model ./absent", "--cosine-threshold -1"),
+        ("compare rows.csv unnamed.csv", "--prediction-column"),
+        ("compare rows.csv invalid.csv", "--on-invalid skip"),
+        ("calibrate rows.csv --false-accept-rate 5", "--false-accept-rate"),
+    ],
+)
+def test_the_command_names_its_flags_and_never_pythons_keywords(said, tmp_path, line, flag):
+    files = {
+        "unnamed.csv": "ref,one,two\na,a,a",
+        "invalid.csv": "ref,hyp\n[a,a",
+        "translated.csv": "ref,hyp,translation\n[a],b,[c]",
+        "lexicon.txt": "a\tमेरा",
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    error = said(line)
+    assert flag in error
+    assert not re.search(r"\w=|None|" + "|".join(name for name in FLAGS if "_" in name), error)

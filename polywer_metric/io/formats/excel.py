@@ -91,10 +91,8 @@ def _choose_sheet(file: File, tops: dict[str, list[Row]], named: Sequence[str]) 
     known = {title: find_header(top, named).known for title, top in tops.items()}
     likely = [title for title in tops if known[title] >= min(2, max(known.values()))]
     if len(likely) > 1:
-        raise ValueError(
-            f"{file.name} has several sheets that could be meant. "
-            f"Choose one of {listing(likely)} with sheet= or --sheet."
-        )
+        template = "{file} has several sheets that could be meant. Choose one of {sheets} with <sheet=>."
+        raise ValueError(Message("several-sheets", template, file=file.name, sheets=listing(likely)))
     return likely[0]
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from polywer_metric.io.columns import fold, listing
 from polywer_metric.io.formats.transcript import Reading, Utterance
 from polywer_metric.io.text import File
+from polywer_metric.messages import Message
 
 # Words in tiers' names. Where a speaker has several tiers of speech, the first of these is read.
 _SPEECH = (
@@ -44,10 +45,9 @@ def read_tiers(file: File, tiers: Sequence[Tier], reading: Reading) -> Iterator[
         _refuse_copies(file, chosen)
     if not chosen and (filled or reading.tiers):
         which = listing(reading.tiers) if reading.tiers else "that looks like speech"
-        raise ValueError(
-            f"{file.name} has no tier {which}. "
-            f"Choose from {listing([tier.name for tier in tiers])} with tiers= or --tier."
-        )
+        template = "{file} has no tier {which}. Choose from {tiers} with <tiers=>."
+        names = listing([tier.name for tier in tiers])
+        raise ValueError(Message("no-tier", template, file=file.name, which=which, tiers=names))
     if len(filled) > 1 and not reading.tiers:
         reading.note(
             "tiers",
@@ -87,10 +87,10 @@ def _refuse_copies(file: File, tiers: Sequence[Tier]) -> None:
     for one, other in combinations(tiers, 2):
         both = _time_covered([*one.utterances, *other.utterances])
         if _time_covered(one.utterances) + _time_covered(other.utterances) - both > 0.7 * both:
-            raise ValueError(
-                f"{file.name}: the tiers {listing([one.name, other.name])} cover the same times, so "
-                "they may be one speech twice. Name each tier of speech with tiers= or --tier."
-            )
+            template = "{file}: the tiers {tiers} cover the same times, so they may be one speech twice. "
+            template += "Name each tier of speech with <tiers=>."
+            names = listing([one.name, other.name])
+            raise ValueError(Message("tiers-overlap", template, file=file.name, tiers=names))
 
 
 def _time_covered(utterances: Sequence[Utterance]) -> float:

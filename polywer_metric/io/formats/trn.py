@@ -30,7 +30,7 @@ def read(file: File, reading: Reading) -> Iterator[Utterance]:
             raise fault(
                 file,
                 number,
-                "a trn line must end with its id in round brackets. Add the id, or choose another --format.",
+                "a trn line must end with its id in round brackets. Add the id, or choose another format.",
             )
         yield Utterance(number, found[1], id=found[0])
 

@@ -11,6 +11,8 @@ from typing import Any
 
 import regex
 
+from polywer_metric.messages import wrong_value
+
 # Patterns and their replacements, applied in order. Each line of a block is a word, so ^ and $ are its edges.
 Rewrites = Sequence[Sequence[str]]
 
@@ -51,9 +53,10 @@ def parse_codes(given: Any) -> tuple[str, ...]:
 def _parse_code(code: Any) -> str:
     if isinstance(code, str) and (shortest := _shortest(code.strip())):
         return shortest
-    raise ValueError(
-        f'language has {code!r}, which is no ISO 639 code: give one such as "hi", "yue" or "pt-BR", '
-        "or a list with the main language first."
+    raise wrong_value(
+        "language",
+        code,
+        'it is no ISO 639 code. Give one such as "hi", "yue" or "pt-BR", or several, the main one first.',
     )
 
 

@@ -77,7 +77,7 @@ def test_saved_splits(dataset, tmp_path):
     table = open_table(tmp_path / "all")
     assert cells(table)["text"] == ["b"] and "'test' split" in table.notes[0]
     assert cells(open_table(tmp_path / "all", split="train")) == TEXT
-    with pytest.raises(ValueError, match=r"no split 'dev'.*'train', 'test'.*--split"):
+    with pytest.raises(ValueError, match=r"no split 'dev'.*'train', 'test'.*split="):
         open_table(tmp_path / "all", split="dev")
     with pytest.raises(ValueError, match="save_to_disk did not write"):
         open_table(tmp_path)

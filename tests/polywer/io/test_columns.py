@@ -19,7 +19,7 @@ def test_every_role_and_the_best_id():
 
 
 def test_two_candidates_are_listed():
-    with pytest.raises(ValueError, match=r"'text', 'Sentence'.*reference_column=.*--reference-column"):
+    with pytest.raises(ValueError, match=r"'text', 'Sentence'.*reference_column="):
         find_columns(["text", "Sentence", "hyp"])
 
 
@@ -28,9 +28,7 @@ def test_a_named_column_leaves_the_other_roles():
 
 
 def test_a_missing_column_lists_those_there_are():
-    with pytest.raises(
-        ValueError, match=r"no prediction column among 'text', 'whisper'.*--prediction-column"
-    ):
+    with pytest.raises(ValueError, match=r"no prediction column among 'text', 'whisper'.*prediction_column="):
         find_columns(["text", "whisper"])
     with pytest.raises(ValueError, match="no reference column"):
         find_columns(["hyp"], need_prediction=False)

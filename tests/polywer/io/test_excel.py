@@ -116,7 +116,7 @@ def test_the_sheet_with_results_is_found(workbook):
 
 def test_two_sheets_of_results_need_a_choice(workbook):
     path = workbook(dev=TABLE[:2], test=TABLE)
-    with pytest.raises(ValueError, match=r"'dev', 'test' with sheet= or --sheet"):
+    with pytest.raises(ValueError, match=r"'dev', 'test' with sheet="):
         open_table(path)
     with pytest.raises(ValueError, match="no sheet 'train'"):
         open_table(path, sheet="train")

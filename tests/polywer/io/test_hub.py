@@ -87,9 +87,9 @@ def test_the_card_names_subsets_and_splits(hub):
     assert pairs(open_hub_dataset("owner/set", subset="ar", split="new")) == [("a", "a")]
     assert pairs(open_hub_dataset("owner/set", subset="ar", split="all")) == [("a", "a"), ("b", "b")]
     assert pairs(open_hub_dataset("owner/set", subset="hi")) == [("c", "c")]
-    with pytest.raises(ValueError, match=r"several subsets.*'ar', 'hi'.*--subset"):
+    with pytest.raises(ValueError, match=r"several subsets.*'ar', 'hi'.*subset="):
         open_hub_dataset("owner/set")
-    with pytest.raises(ValueError, match=r"several splits.*'new', 'all'.*--split"):
+    with pytest.raises(ValueError, match=r"several splits.*'new', 'all'.*split="):
         open_hub_dataset("owner/set", subset="ar")
     hub.configs[1]["default"] = True
     assert pairs(open_hub_dataset("owner/set", split="train")) == [("d", "d")]

@@ -179,7 +179,7 @@ def tiers(**texts):
 def test_tiers_of_speech(read):
     _, turns, notes = read("a.TextGrid", tiers(Anna_words="w", Anna_phones="p", Anna_sentence="s", notes="n"))
     assert turns == [("Anna", "s")] and "'Anna - sentence' of its 4" in notes[0]
-    with pytest.raises(ValueError, match=r"'Arabic', 'English' cover the same times.*--tier"):
+    with pytest.raises(ValueError, match=r"'Arabic', 'English' cover the same times.*tiers="):
         read("a.TextGrid", tiers(Arabic="a", English="b"))
     assert read("a.TextGrid", tiers(Arabic="a", English="b"), tiers=["english"])[0] == "b"
     with pytest.raises(ValueError, match=r"no tier 'French'.*'Arabic'"):
