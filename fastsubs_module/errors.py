@@ -1,6 +1,8 @@
 """The package's own error, and what its messages share."""
 
 import re
+import sys
+import warnings
 from numbers import Integral
 
 # C0 and C1 controls, line separators, marks that reorder a line, and bytes that were not UTF-8.
@@ -9,6 +11,14 @@ _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udff
 
 class ModelError(ValueError):
     """A model cannot be found, read or used. The message names the place, the cause and the remedy."""
+
+
+def warn(message: str) -> None:
+    """As from the user's own line, however deep in the package this is called."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith(f"{__package__}."):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, stacklevel=level)
 
 
 def check_count(name: str, value: object, least: int = 1) -> None:

@@ -2,13 +2,12 @@
 
 import os
 import re
-import warnings
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from fastsubs_module.errors import ModelError, printable
+from fastsubs_module.errors import ModelError, printable, warn
 from fastsubs_module.formats.arpa.reader import read_arpa, read_counts
 from fastsubs_module.formats.identify import Format, identify, refuse_other_formats
 from fastsubs_module.formats.kenlm.binary import Binary
@@ -78,9 +77,9 @@ def read_tables(file: ModelFile) -> NgramTables:
 def _warn(file: ModelFile, notes: Iterable[str]) -> None:
     """On every load, whether or not it was this one that read the file."""
     for note in notes:
-        warnings.warn(printable(f"{file.name}: {note}."), stacklevel=5)
+        warn(printable(f"{file.name}: {note}."))
     if file.source.vocabulary is not None and format_of(file) != "KenLM binary":
-        warnings.warn(f"{file.name} holds its own words, so the vocabulary is not used.", stacklevel=5)
+        warn(f"{file.name} holds its own words, so the vocabulary is not used.")
 
 
 def _open_index(file: ModelFile) -> Index:

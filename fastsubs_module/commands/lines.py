@@ -5,11 +5,10 @@ import io
 import json
 import re
 import sys
-import warnings
 from collections.abc import Callable, Iterable, Iterator
 from typing import cast
 
-from fastsubs_module.errors import printable
+from fastsubs_module.errors import printable, warn
 
 MAX_LINE = 1 << 24  # characters
 _BLOCK_BYTES = 1 << 18
@@ -39,7 +38,7 @@ def line_blocks(stream: io.BufferedIOBase, name: str) -> Iterator[tuple[int, lis
         if not warned and (byte := _UNDECODED_BYTE.search(text)):
             line, warned = number + text.count("\n", 0, byte.start()), True
             remedy = "its words will match only a model in the same encoding"
-            warnings.warn(f"{name}, line {line}: the text is not UTF-8; {remedy}.", stacklevel=2)
+            warn(f"{name}, line {line}: the text is not UTF-8; {remedy}.")
         first, *lines = text.split("\n")
         unfinished.write(first)
         if unfinished.tell() > MAX_LINE:

@@ -1,11 +1,11 @@
 """Sentences as users pass them, split into words."""
 
 import re
-import warnings
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from fastsubs_module.errors import warn
 from fastsubs_module.ngrams.tables import BEGIN, END
 
 Sentence = str | Sequence[str]
@@ -24,7 +24,7 @@ def split_words(sentence: Sentence, keep_markers: bool = False) -> list[str]:
         words = sentence.split()
         if not sentence.isprintable() and (exact := _WORD.findall(sentence)) != words:
             words = exact
-            warnings.warn(_OTHER_SPACE, stacklevel=1)
+            warn(_OTHER_SPACE)
         if "s>" not in sentence:
             return words
     else:

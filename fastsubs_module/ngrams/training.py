@@ -1,6 +1,5 @@
 """Interpolated modified Kneser-Ney estimation (Chen and Goodman), with the conventions of KenLM's `lmplz`."""
 
-import warnings
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -10,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from fastsubs_module.errors import warn
 from fastsubs_module.ngrams.resources import check_resources_to_train
 from fastsubs_module.ngrams.sentences import Sentence, split_words
 from fastsubs_module.ngrams.sorting import lexical_order, run_starts
@@ -152,10 +152,9 @@ def _discounts(counts: Integers, order: int) -> NDArray[np.float64]:
         discounts = times - (times + 1) * n[1] / (n[1] + 2 * n[2]) * n[2:5] / n[1:4]
         if (discounts >= 0).all():
             return np.array([0, *discounts])
-    warnings.warn(
+    warn(
         f"The text is too small or too repetitive to estimate the {order}-gram discounts; "
-        f"using {_FALLBACK_DISCOUNTS}.",
-        stacklevel=3,
+        f"using {_FALLBACK_DISCOUNTS}."
     )
     return np.array([0, *_FALLBACK_DISCOUNTS])
 

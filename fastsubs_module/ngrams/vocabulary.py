@@ -1,7 +1,6 @@
 """A model's words, and sentences turned into their ids."""
 
 import unicodedata
-import warnings
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import accumulate, chain, repeat
@@ -10,7 +9,7 @@ from typing import NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsubs_module.errors import check_count
+from fastsubs_module.errors import check_count, warn
 from fastsubs_module.ngrams.sentences import Sentence, as_list, split_sentences
 from fastsubs_module.ngrams.tables import BEGIN, END, UNKNOWN
 from fastsubs_module.ngrams.word_table import WordTable, make_table, number_words
@@ -130,7 +129,7 @@ class Vocabulary:
             return
         for form in ("NFC", "NFD"):
             if any(unicodedata.normalize(form, word) in self.ids for word in unknown):
-                warnings.warn(_OTHER_FORM.format(form), stacklevel=4)
+                warn(_OTHER_FORM.format(form))
         if len(unknown) < 2 or 2 * len(unknown) <= len(words):
             return
         if 2 * sum(word.upper() in self.ids for word in unknown) > len(unknown):
@@ -138,6 +137,6 @@ class Vocabulary:
         elif 2 * sum(word.lower() in self.ids for word in unknown) > len(unknown):
             cause = "the model's words are in lower case, so put the text in lower case too"
         else:
-            examples = ", ".join(map(repr, self.words[: min(5, self.candidates)]))
+            examples = ", ".join(repr(word) for word in self.words[:6] if word not in (BEGIN, END, UNKNOWN))
             cause = f"check its language, and that it is split into words as the model's ({examples}) are"
-        warnings.warn(f"Most words of the text are unknown to the model: {cause}.", stacklevel=4)
+        warn(f"Most words of the text are unknown to the model: {cause}.")

@@ -1,12 +1,11 @@
 """The choice between scanning a binary and indexing it, made as the work comes in."""
 
-import warnings
 from collections.abc import Callable, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsubs_module.errors import ModelError
+from fastsubs_module.errors import ModelError, warn
 from fastsubs_module.ngrams.resources import ResourceError
 from fastsubs_module.ngrams.vocabulary import Positions
 from fastsubs_module.search.base import Best, Request, Search
@@ -42,7 +41,7 @@ class AutoSearch(Search):
             if not (isinstance(error, ResourceError | MemoryError) or isinstance(error.__cause__, OSError)):
                 raise
             cause = str(error) if isinstance(error, ModelError) else "memory ran out"
-            warnings.warn(f"Scanning the model, which is slower, as it has no index: {cause}", stacklevel=4)
+            warn(f"Scanning the model, which is slower, as it has no index: {cause}")
         self.positions_at_once, self._build = self.current.positions_at_once, None
 
     def reference(self) -> Callable[[], Search]:

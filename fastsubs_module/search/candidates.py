@@ -1,8 +1,8 @@
 """Ranking given words for a position."""
 
-import warnings
 from collections.abc import Iterable
 
+from fastsubs_module.errors import warn
 from fastsubs_module.ngrams.sentences import as_list
 from fastsubs_module.ngrams.tables import BEGIN, END, UNKNOWN
 from fastsubs_module.ngrams.vocabulary import Positions
@@ -21,8 +21,6 @@ def rank_candidates(
     shown = {word: i for word, i in ids.items() if i < vocabulary.candidates and i not in hidden}
     if lacking := [word for word in ids if word not in shown and word not in (BEGIN, END, UNKNOWN)]:
         remedy = " With special_tokens=True they are ranked as <unk>." * (vocabulary.unknown in hidden)
-        warnings.warn(
-            f"Candidates that the model lacks are left out: {lacking!r:.200}.{remedy}", stacklevel=3
-        )
+        warn(f"Candidates that the model lacks are left out: {lacking!r:.200}.{remedy}")
     scores = search.scores(position.tokens, int(position.at[0]))[list(shown.values())].tolist()
     return sorted(zip(shown, scores, strict=True), key=lambda entry: (-entry[1], shown[entry[0]]))

@@ -1,9 +1,9 @@
 """FASTSUBS beside the upstream C program, whose `fastsubs` executable is named by FASTSUBS_PEER.
 
 The C program takes minutes for 100,000 positions, so it answers the first 3,000 and the rest is scaled.
+Times are processor seconds, except where threads are compared.
 """
 
-import heapq
 import os
 import re
 import subprocess
@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import psutil
 
 from fastsubs_module import FastSubs
 from tests.benchmarks.fastsubs_corpus import held_out, model
@@ -24,9 +25,9 @@ POSITIONS, PEER_POSITIONS = 100_000, 3_000
 _OPEN = """
 import sys, time
 from fastsubs_module import FastSubs
-start = time.perf_counter()
+start = time.process_time()
 FastSubs.from_pretrained(sys.argv[1])
-print(time.perf_counter() - start)
+print(time.process_time() - start)
 """
 
 
@@ -47,44 +48,38 @@ def run_peer(program, n, folder):
         subprocess.Popen(command, stdin=source, stdout=sink, stderr=subprocess.PIPE, text=True) as peer,
     ):
         next(line for line in peer.stderr if "Enter sentences" in line)
-        loaded = time.perf_counter()
+        loaded, loading = time.perf_counter(), processor_seconds(peer)
         peak = int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{peer.pid}/status").read_text())[1])
         next(line for line in peer.stderr if "free lm" in line)
-        answered = time.perf_counter()
+        answering = processor_seconds(peer) - loading
         peer.stderr.read()
     lines = output.read_text().splitlines()
     scores = np.array([[float(field.split(" ")[1]) for field in line.split("\t")[1:]] for line in lines])
-    return Peer(Cost(loaded - start, peak * 1024 / 1e6), (answered - loaded) / len(lines), scores)
+    return Peer(Cost(loaded - start, peak * 1024 / 1e6, loading), answering / len(lines), scores)
 
 
-def per_position(lm, sentences, n, threads=1):
+def processor_seconds(process):
+    return sum(psutil.Process(process.pid).cpu_times()[:2])
+
+
+def described(cost):
+    return f"{cost.processor_seconds:.1f} s, {cost.megabytes:,.0f} MB"
+
+
+def per_position(lm, sentences, n, threads=1, clock=time.process_time):
     positions = sum(len(sentence.split()) + 1 for sentence in sentences)
-    return fastest(lambda: lm.batch(sentences, n, threads, special_tokens=True)) / positions
+    return fastest(lambda: lm.batch(sentences, n, threads, special_tokens=True), 5, clock) / positions
 
 
-def loading(folder, peer):
-    (line := folder / "line.txt").write_text("the cat\n")
-    cold, warm = (
-        cost_of(
-            PROGRAMS / "fastsubs",
-            "-n",
-            5,
-            stdin=line,
-            NUMBA_CACHE_DIR=folder / "kernels",
-            FASTSUBS_CACHE=cache,
-        )
-        for cache in (folder / "cold", folder / "warm")
-    )
-    print(f"one-time kernel compilation: {cold.seconds - warm.seconds:.1f} s")
-    cached = cost_of(PROGRAMS / "fastsubs", "-n", 5, stdin=line, FASTSUBS_CACHE=folder / "warm")
-    print(f"one line on the bundled model, all cached: {cached}")
+def loading(peer):
     first = cost_of(PROGRAMS / "fastsubs-lm", "index", model())
-    print(f"first load: {first}")
+    print(f"first load: {described(first)}")
     if peer:
-        ratios = (
-            f"{first.seconds / peer.load.seconds:.2f} (target 1), {first.megabytes / peer.load.megabytes:.2f}"
+        print(
+            f"  C: {described(peer.load)}; we take "
+            f"{first.processor_seconds / peer.load.processor_seconds:.2f} of its time (target 1) and "
+            f"{first.megabytes / peer.load.megabytes:.2f} of its memory (target 2)"
         )
-        print(f"  C: {peer.load}; our share of its time and memory: {ratios} (target 2)")
     opened = float(subprocess.check_output([sys.executable, "-c", _OPEN, model()]))
     print(f"opening the cached index: {opened:.2f} s (target 1)")
 
@@ -101,20 +96,30 @@ def searching(lm, peers):
                 f"scores differ by at most {np.abs(scores - peer.scores).max():.0e}"
             )
     # In turns, so that a slow spell of the machine falls on both.
-    turns = [[per_position(lm, held_out(POSITIONS), 100, threads) for threads in (1, 2)] for _ in range(2)]
-    one, two = np.min(turns, axis=0)
+    turns = [per_position(lm, held_out(POSITIONS), 100, threads, time.perf_counter) for threads in (1, 2) * 2]
+    one, two = min(turns[::2]), min(turns[1::2])
     print(f"two threads: {two * 1e6:.1f} µs, {one / two:.2f} times one (target 1.7)")
-    sample = held_out(PEER_POSITIONS)
-    for name, ask in {
-        "substitutes(n=100)": lambda sentence: lm.substitutes(sentence, 2, 100),
-        "the first 10 of iter_substitutes": lambda sentence: list(
-            islice(lm.iter_substitutes(sentence, 2), 10)
-        ),
-        "sample": lambda sentence: lm.sample(sentence, 2),
-    }.items():
-        print(
-            f"{name}: {fastest(lambda ask=ask: list(map(ask, sample)), 2) / len(sample) * 1e3:.2f} ms a call"
-        )
+
+
+def single_calls(lm, peer):
+    """At the very positions that the C program answered, each asked once of a model just opened."""
+    places = [(line, i) for line in held_out(PEER_POSITIONS) for i in range(len(line.split()) + 1)]
+
+    def per_call(ask, places):
+        def ask_all():
+            fresh = FastSubs.from_pretrained(lm._search.index.path)
+            fresh.substitutes("the", 0)
+            return fastest(lambda: [ask(fresh, *place) for place in places], 1, time.process_time)
+
+        return min(ask_all() for _ in range(5)) / len(places)
+
+    ours = per_call(lambda lm, *place: lm.substitutes(*place, 100, special_tokens=True), places)
+    beside = f": {peer.per_position / ours:.0f} times as fast as C (target 40)" if peer else ""
+    print(f"substitutes(n=100): {ours * 1e6:.0f} µs a call{beside}")
+    lazy = per_call(
+        lambda lm, *place: list(islice(lm.iter_substitutes(*place, special_tokens=True), 10)), places[:300]
+    )
+    print(f"the first 10 of iter_substitutes: {lazy * 1e6:,.0f} µs")
 
 
 def whole_command(folder, peer):
@@ -123,32 +128,12 @@ def whole_command(folder, peer):
         text.write_text("\n".join([*held_out(POSITIONS) * times, ""]))
         output = folder / "out.txt" if times == 1 else os.devnull
         cost = cost_of(PROGRAMS / "fastsubs", "-n", 100, "-m", 1, model(), stdin=text, stdout=output)
-        print(f"the command on {POSITIONS * times:,} positions, one thread, into {Path(output).name}: {cost}")
+        print(f"the command on {POSITIONS * times:,} positions, one thread, into {Path(output).name}:")
+        print(f"  {described(cost)}")
         if peer and times == 1:
-            theirs = peer.load.seconds + POSITIONS * peer.per_position
-            print(
-                f"  C, scaled: {theirs:.0f} s; we are {theirs / cost.seconds:.0f} times as fast (target 20)"
-            )
-
-
-def kenlm_loop(lm):
-    try:
-        import kenlm
-    except ImportError:
-        return print("kenlm is not installed: skipping the vocabulary loop")
-    config = kenlm.Config()
-    config.show_progress, config.arpa_complain = False, kenlm.ARPALoadComplain.NONE
-    peer = kenlm.Model(str(model()), config)
-    windows = [words[:7] for words in map(str.split, held_out(300)) if len(words) >= 7][:10]
-
-    def loop():
-        for words in windows:
-            left, right = " ".join(words[:3]), " ".join(words[4:])
-            scored = ((peer.score(f"{left} {word} {right}", False, False), word) for word in lm.vocabulary)
-            heapq.nlargest(100, scored)
-
-    print(f"a vocabulary loop over kenlm: {fastest(loop, 1) / len(windows) * 1e3:.0f} ms a position")
-    return None
+            theirs = peer.load.processor_seconds + POSITIONS * peer.per_position
+            ratio = theirs / cost.processor_seconds
+            print(f"  C, scaled: {theirs:.0f} s; we are {ratio:.0f} times as fast (target 20)")
 
 
 def main():
@@ -160,13 +145,12 @@ def main():
         elif Path(program).is_dir():
             program = Path(program) / "fastsubs"
         peers = {n: run_peer(program, n, folder) for n in (100, 10) if program}
-        FastSubs.from_pretrained().batch(["compiled"])
-        loading(folder, peers.get(100))
+        loading(peers.get(100))
         lm = FastSubs.from_pretrained(model())
         print(lm)
         searching(lm, peers)
+        single_calls(lm, peers.get(100))
         whole_command(folder, peers.get(100))
-        kenlm_loop(lm)
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ PROGRAMS = Path(sys.executable).parent
 _METER = """
 import os, subprocess, sys
 _, status, usage = os.wait4(subprocess.Popen(sys.argv[1:]).pid, 0)
-print(usage.ru_maxrss, file=sys.stderr)
+print(usage.ru_maxrss, usage.ru_utime + usage.ru_stime, file=sys.stderr)
 sys.exit(os.waitstatus_to_exitcode(status))
 """
 
@@ -21,6 +21,7 @@ sys.exit(os.waitstatus_to_exitcode(status))
 class Cost(NamedTuple):
     seconds: float
     megabytes: float  # the peak of resident memory, mapped files included
+    processor_seconds: float  # which other work on the machine disturbs less
 
     def __str__(self):
         return f"{self.seconds:.1f} s, {self.megabytes:,.0f} MB"
@@ -39,13 +40,14 @@ def cost_of(*command, stdin=os.devnull, stdout=os.devnull, **environment):
         )
     if done.returncode:
         raise SystemExit(done.stderr)
-    return Cost(time.perf_counter() - start, int(done.stderr.split()[-1]) * 1024 / 1e6)
+    kibibytes, processor_seconds = map(float, done.stderr.split()[-2:])
+    return Cost(time.perf_counter() - start, kibibytes * 1024 / 1e6, processor_seconds)
 
 
-def fastest(function, repeats=5):
+def fastest(function, repeats=5, clock=time.perf_counter):
     times = []
     for _ in range(repeats):
-        start = time.perf_counter()
+        start = clock()
         function()
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return min(times)

@@ -110,6 +110,7 @@ def test_scores_equal_kenlms_on_every_model_that_it_loads(data):
                 theirs = [list(peer.full_scores(line, bos, eos)) for line in lines]
                 logp, lengths, unknown = zip(*chain.from_iterable(theirs), strict=True)
                 assert scores.word_scores == pytest.approx(logp, abs=1e-4), path
+                assert scores.scores == pytest.approx([sum(t[0] for t in row) for row in theirs], abs=1e-4)
                 totals = [peer.score(line, bos, eos) for line in lines]
                 assert scores.scores == pytest.approx(totals, abs=1e-4, rel=3e-7)  # kenlm sums in float32
                 assert scores.unknown.tolist() == list(unknown)

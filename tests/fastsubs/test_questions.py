@@ -161,3 +161,10 @@ def test_a_sentence_may_have_one_index(pets):
 def test_bad_arguments_are_named(pets, call, message):
     with pytest.raises(ValueError, match=message):
         call(pets)
+
+
+@pytest.mark.parametrize("method", ["score", "next_words", "perplexity", "full_scores"])
+def test_a_warning_points_at_the_callers_line(pets, method):
+    with pytest.warns(UserWarning, match="Most words") as caught:
+        getattr(pets, method)("un chat noir")
+    assert caught[0].filename == __file__

@@ -2,7 +2,6 @@
 
 import io
 import sys
-import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING, cast
 from xopen import xopen
 
 from fastsubs_module.commands.lines import line_blocks
+from fastsubs_module.errors import warn
 from fastsubs_module.ngrams.sentences import Sentence
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ def _cells(table: "Table", column: str) -> Iterator[Sentence]:
     for batch in table.batches([column]):
         yield from (cell for cell in batch.cells[column] if cell is not None)
     for note in table.notes:
-        warnings.warn(note, stacklevel=2)
+        warn(note)
 
 
 def _open_table(name: str, column: str, config: str | None, split: str, sheet: str | None) -> "Table":
