@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
+from functools import partial
 from math import inf
 
 import numpy as np
@@ -28,6 +29,7 @@ from polywer_metric.reference.reading import refusing
 from polywer_metric.results.counts import COLUMN, MATCHES, count_edits, new_counts
 from polywer_metric.results.rows import Alignments, ScoredRows
 from polywer_metric.segments import Segments
+from polywer_metric.speakers.scoring import SpeakerScorer
 
 _CONFIGS = {"published": published, "robust": robust}
 # What kernels take as plain Python.
@@ -50,12 +52,17 @@ class Engine:
 
     def score(self, segments: Segments, *, allow_erasure: bool = False) -> ScoredRows:
         with self._sized_for(segments):
-            return self._score(segments, allow_erasure)
+            if not self.options.speakers:
+                return self._score(segments, allow_erasure)
+            # A pair of speakers that has a fault may not be in the best pairing.
+            part = SpeakerScorer(self._read, partial(self._score, refuse=False)).score(segments)
+        self.accept(part.faults)
+        return part
 
-    def _score(self, segments: Segments, allow_erasure: bool) -> ScoredRows:
+    def _score(self, segments: Segments, allow_erasure: bool = False, *, refuse: bool = True) -> ScoredRows:
         corpus = self._read(segments, allow_erasure)
         faults = list(map(segments.locate, corpus.faults))
-        self.accept(faults)
+        self.accept(faults if refuse else ())
         counts = self._count_plainly(corpus)
         word_errors = counts[:, COLUMN["word_errors"]].astype(np.int64)
 

@@ -117,7 +117,9 @@ class PolyWER(MetricOfCheckedRows):
             self._held = [held + stored[column] for held, column in zip(self._held, _COLUMNS, strict=True)]
         if self._held[0]:
             triples = [len(self._held[0]) + row for row in given.triples]
-            given = Segments.of(*(held + new for held, new in zip(self._held, given.cells(), strict=True)))
+            given = Segments.of_cells(
+                *(held + new for held, new in zip(self._held, given.cells(), strict=True))
+            )
             given = replace(given, triples=triples)
 
         report = finish(Summary(engine.signature).including(engine.score(given)))

@@ -45,6 +45,9 @@ class Options:
         None, "published, unicode or none; in Python also a callable, such as a jiwer transform."
     )
     on_invalid: str = _option("raise", "raise, or skip to leave out and count the invalid rows.")
+    speakers: bool = _option(
+        False, "Score recordings speaker by speaker, under the best pairing. WER is then cpWER."
+    )
     sound: bool = _option(True, "Match a word to the same sound in another script.", robust_only=True)
     joins: bool = _option(True, "Match up to three words to the one word they make.", robust_only=True)
     numerals: bool = _option(True, "Match numbers of equal value, in digits or words.", robust_only=True)
@@ -83,7 +86,7 @@ class Options:
         normalizer = DEFAULT_NORMALIZERS[self.config] if self.normalizer is None else self.normalizer
         if not callable(normalizer):
             _check_choice("normalizer", normalizer, NORMALIZERS)
-        for name in ("sound", "joins", "numerals", "alternatives"):
+        for name in ("speakers", "sound", "joins", "numerals", "alternatives"):
             _check_choice(name, getattr(self, name), (True, False))
         cosine = None if self.cosine_threshold == -1 else self.cosine_threshold
         settled = {

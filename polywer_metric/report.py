@@ -11,6 +11,7 @@ from polywer_metric.io.writing import atomic_path, row_writer
 from polywer_metric.messages import Fault, Message, counted, described
 from polywer_metric.rendering import page, terminal
 from polywer_metric.results.rows import Row, Rows
+from polywer_metric.results.speakers import SpeakerScore
 from polywer_metric.results.summary import Summary
 from polywer_metric.results.totals import Totals
 from polywer_metric.statistics.bootstrap import Interval
@@ -62,6 +63,11 @@ class Report:
     def groups(self) -> Mapping[str, Mapping[str, Totals]]:
         """The breakdown, as `groups[column][value]`."""
         return self._summary.groups
+
+    @property
+    def speakers(self) -> Sequence[SpeakerScore]:
+        """Under `speakers=True`: each recording's speakers, with their predicted partners and figures."""
+        return self._summary.speakers
 
     @property
     def faults(self) -> Sequence[Fault]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from polywer_metric.messages import Fault, Problem, counted
+from polywer_metric.turns import Turns, as_json, from_json, in_time_order, joined_text, turns_of
 
 MAX_REFERENCES = 100
 
@@ -35,6 +36,7 @@ class Segments:
     ids: Sequence[str | None] | None = None
     lines: Sequence[int] | None = None
     labels: Mapping[str, Sequence[str]] = field(default_factory=dict)  # each row's group, by column
+    turns: Sequence[Turns] | None = None  # of recordings: who said what, and when
 
     @classmethod
     def of(
@@ -61,6 +63,7 @@ class Segments:
                     "every column needs one entry for each row, in the same order."
                 )
         faults: list[Fault] = []
+        turns = None if _is_text(references) and _is_text(columns["prediction"]) else _unpack_turns(columns)
         triples = [] if _is_text(references) else _unpack_references(columns, faults)
         further = _as_columns(more.get("list", []), faults)
         roles = [*columns, *map(further_role, range(len(further)))]
@@ -68,7 +71,13 @@ class Segments:
             if not _is_text(column):
                 _blank_bad_cells(role, column, faults)
         predictions, references, transliterations, translations = columns.values()
-        return cls(predictions, references, transliterations, translations, further, faults, triples)
+        return cls(
+            predictions, references, transliterations, translations, further, faults, triples, turns=turns
+        )
+
+    @classmethod
+    def of_cells(cls, predictions: list[Any], references: list[Any], *others: list[Any]) -> Segments:
+        return cls.of(map(from_json, predictions), map(from_json, references), *others)
 
     def __len__(self) -> int:
         return len(self.references)
@@ -80,12 +89,16 @@ class Segments:
         return dict(zip(ROLES, columns, strict=True)) | further
 
     def cells(self) -> list[list[Any]]:
-        """The arguments of `of` that give these rows again, the invalid ones still invalid."""
+        """The arguments of `of_cells` that give these rows again, the invalid ones still invalid."""
+        predictions: list[Any] = list(self.predictions)
         references: list[Any] = list(self.references)
+        for row, turns in enumerate(self.turns or ()):
+            for column, side in ((references, turns.reference), (predictions, turns.prediction)):
+                column[row] = as_json(side) if side else column[row]
         for fault in self.faults:
             references[fault.row] = None
         more = [self.more_references_of(row) for row in range(len(self))]
-        return [self.predictions, references, self.transliterations, self.translations, more]
+        return [predictions, references, self.transliterations, self.translations, more]
 
     def more_references_of(self, row: int) -> list[str]:
         return [column[row] for column in self.more_references if column[row]]
@@ -103,6 +116,7 @@ class Segments:
             None if self.ids is None else self.ids[start:end],
             None if self.lines is None else self.lines[start:end],
             {column: labels[start:end] for column, labels in self.labels.items()},
+            None if self.turns is None else self.turns[start:end],
         )
 
     def id_of(self, position: int) -> str | None:
@@ -160,6 +174,20 @@ def _as_columns(lists: list[Any], faults: list[Fault]) -> list[list[Any]]:
                 columns += ([""] * len(lists) for _ in range(len(columns), index + 1))
                 columns[index][row] = entry
     return columns
+
+
+def _unpack_turns(columns: dict[str, list[Any]]) -> list[Turns] | None:
+    """Put its text in the place of each cell that is a list of segments."""
+    texts = columns["reference"], columns["prediction"]
+    sides = [list(map(turns_of, column)) for column in texts]
+    if not any(map(any, sides)):
+        return None
+    for column, side in zip(texts, sides, strict=True):
+        for row, turns in enumerate(side):
+            if turns is not None:
+                turns[:] = in_time_order(turns)
+                column[row] = joined_text(turns)
+    return [Turns(said or (), heard or ()) for said, heard in zip(*sides, strict=True)]
 
 
 def _unpack_references(columns: dict[str, list[Any]], faults: list[Fault]) -> list[int]:

@@ -10,7 +10,8 @@ ROOT = Path(__file__).parents[1]
 ORDER = {
     # Its folders only. The files at its top may be imported from anywhere, but never in a circle.
     "polywer_metric": """
-        text reference matchers alignment configs results statistics io rendering integrations cli hub""",
+        text reference matchers alignment configs results speakers statistics io
+        rendering integrations cli hub""",
     "fastsubs_module": """
         errors system ngrams sources formats index search results loading model measurement commands fastsubs
         demo __init__""",

@@ -12,7 +12,7 @@ import typer
 from polywer_metric.options import Options
 
 _FLAG_TYPES: dict[str, Any] = {"cer_threshold": float, "cosine_threshold": float, "spelling_threshold": float}
-_FLAG_TYPES |= {"sound": bool, "joins": bool, "numerals": bool, "alternatives": bool}
+_FLAG_TYPES |= {"speakers": bool, "sound": bool, "joins": bool, "numerals": bool, "alternatives": bool}
 _FLAG_TYPES |= dict.fromkeys(["noise_tags", "language", "reference_column", "tier"], list[str])
 
 _TAG = re.compile(r"\[+[^\]]*\]+|<[^>]*>|[^\s,]+")  # within brackets, a tag may have spaces

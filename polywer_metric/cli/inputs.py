@@ -35,6 +35,7 @@ def open_source(
         on_unmatched=flags["on_unmatched"] or "raise",
         named=named,
         more_columns=more.names or (),
+        speakers=bool(flags.get("speakers")),
         tiers=flags["tier"] or (),
         utt2spk=flags["utt2spk"],
         sheet=flags["sheet"],

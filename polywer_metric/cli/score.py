@@ -41,7 +41,7 @@ def score(
     from polywer_metric.integrations.batches import score_source
     from polywer_metric.integrations.distributed import is_first_process, launched_with_others
     from polywer_metric.io.writing import atomic_path
-    from polywer_metric.rendering import terminal
+    from polywer_metric.rendering import recordings, terminal
 
     if len(prediction_column or []) > 1:
         raise ValueError("score takes one --prediction-column. For two systems, use `polywer compare`.")
@@ -62,9 +62,12 @@ def score(
             name: {label: of.to_dict() for label, of in group.items()}
             for name, group in report.groups.items()
         }
-        extras = {"groups": groups, "worst": list(map(asdict, report.worst(show)))}
+        speakers = [score.to_dict() for score in report.speakers]
+        extras = {"groups": groups, "speakers": speakers, "worst": list(map(asdict, report.worst(show)))}
         print_json(
             report.to_dict() | {"signature": report.signature} | {k: v for k, v in extras.items() if v}
         )
     else:
-        show_all(terminal.summary(report._summary), *map(terminal.alignment, report.worst(show)))
+        worst = report.worst(show)
+        timelines = map(terminal.plain, recordings.timelines(worst))
+        show_all(terminal.summary(report._summary), *timelines, *map(terminal.alignment, worst))

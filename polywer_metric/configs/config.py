@@ -42,6 +42,7 @@ def signature_of(
         "cosine": options.cosine_threshold,
         "normalizer": identity_of(options.normalizer) if callable(options.normalizer) else options.normalizer,
         **own,
+        **({"speakers": "paired"} if options.speakers else {}),
     }
     written = "|".join(f"{name}:{'off' if value is None else value}" for name, value in settings.items())
     model = None if options.cosine_threshold is None else options.model

@@ -13,6 +13,7 @@ from polywer_metric.integrations import distributed as processes
 from polywer_metric.integrations.more_references import MoreReferences
 from polywer_metric.io.columns import find_column, find_columns
 from polywer_metric.io.paired import SCLITE_SYNTAX
+from polywer_metric.io.segment_columns import segment_columns, turns_in
 from polywer_metric.io.sources import from_dataset
 from polywer_metric.io.table import Table
 from polywer_metric.io.writing import row_writer
@@ -87,7 +88,8 @@ class Source:
             found.translation,
         ]
         groups = [find_column(table.columns, name) for name in self.by if split is None or name != "split"]
-        wanted = [name for name in (*roles, found.id, *groups, *more) if name]
+        timed = segment_columns(table.columns)
+        wanted = [name for name in (*roles, found.id, *groups, *more, *timed) if name]
         for cells, lines in table.batches(wanted, self.batch_size or BATCH_ROWS):
             columns = [cells[name] if name else None for name in roles]
             if not found.prediction:
@@ -105,7 +107,8 @@ class Source:
             if table.has_cells and "" in cells[str(found.reference)]:
                 first = cells[str(found.reference)].index("")
                 _note_empty(table, found.reference, f"line {lines[first]}" if lines else f"row {row + first}")
-            yield replace(segments, first_row=row, ids=ids, lines=lines, labels=labels)
+            turns = turns_in(cells) if timed else segments.turns
+            yield replace(segments, first_row=row, ids=ids, lines=lines, labels=labels, turns=turns)
             row += len(segments)
 
 

@@ -94,6 +94,7 @@ def read_paired(
     prediction_column: str | None = None,
     id_column: str | None = None,
     sheet: str | None = None,
+    speakers: bool = False,
     tiers: str | Sequence[str] = (),
     utt2spk: str | PathLike[str] | None = None,
 ) -> Any:
@@ -101,7 +102,8 @@ def read_paired(
 
     Each side is a file in any format, or a folder of them. Several files as `ref`, or several names as
     `reference_column`, add `more_references`. A table's other columns are kept, and so are a recording's
-    times and speakers. `tiers` names those of a Praat or ELAN file that hold the speech.
+    times and speakers. `tiers` names those of a Praat or ELAN file that hold the speech. `speakers` keeps
+    every recording whole, to be scored with `speakers=True`.
     """
     from datasets import Dataset, DatasetInfo
 
@@ -114,6 +116,7 @@ def read_paired(
         named={"reference": reference, "prediction": prediction_column, "id": id_column},
         more_columns=more,
         sheet=sheet,
+        speakers=speakers,
         tiers=entries_of(tiers),
         utt2spk=utt2spk,
     )

@@ -34,6 +34,8 @@ def is_first_process() -> bool:
 
 def score_together(engine: Engine, segments: Segments) -> list[ScoredRows]:
     """Every process's part of `segments`, in order."""
+    if engine.options.speakers:  # pairing rewrites the rows' texts, which are not exchanged
+        return [engine.score(segments)]
     group = _group(_users_group())
     rank, size = group.rank(), group.size()
     slices = [

@@ -9,6 +9,7 @@ from polywer_metric.messages import Message
 from polywer_metric.segments import ROLES
 
 MORE_REFERENCES = "more_references"
+RECORDING = "recording"  # that a row is, or is a part of
 SEGMENT_COLUMNS = ("reference_segments", "prediction_segments")  # a recording's times and speakers
 _OF_TEXT = ("transcript", "transcription", "text", "sentence", "str")
 _OTHER = 100  # the first rank of the other names

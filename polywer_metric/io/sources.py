@@ -18,6 +18,7 @@ from polywer_metric.io.limits import check_cap
 from polywer_metric.io.table import Batch, Table, choose
 from polywer_metric.io.text import File, local_file, open_text, reading
 from polywer_metric.messages import Message
+from polywer_metric.turns import turns_of
 
 if TYPE_CHECKING:
     import datasets
@@ -134,6 +135,8 @@ def of_one_type(column: str, cells: list[Any]) -> list[Any]:
             len(cell) == 3 if isinstance(cell, list) else set(cell) <= {*_REFERENCE_KEYS} for cell in nested
         ):
             return [_as_reference(cell) for cell in cells]
+    if has_usual_name(column) and any(map(turns_of, nested)) and None not in map(turns_of, cells):
+        return [[turn._asdict() for turn in turns_of(cell) or ()] for cell in cells]
     if nested and has_usual_name(column):
         row = next(row for row, cell in enumerate(cells, 1) if isinstance(cell, list | dict))
         raise ValueError(

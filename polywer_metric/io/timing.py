@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
-from polywer_metric.io.columns import MORE_REFERENCES, SEGMENT_COLUMNS
+from polywer_metric.io.columns import MORE_REFERENCES, RECORDING, SEGMENT_COLUMNS
 from polywer_metric.io.formats.stm import IGNORED
 from polywer_metric.io.formats.transcript import Reading, Utterance
 from polywer_metric.io.limits import RECORDING_WEIGHT
@@ -27,7 +27,7 @@ class _Part(NamedTuple):
 
 def as_rows(joined: Table, settings: Reading, *, by_segment: bool) -> Table:
     """`joined` has a `Recording`, or a table's own cell, where texts belong."""
-    added = ["recording", *["speaker"] * by_segment, *SEGMENT_COLUMNS]
+    added = [RECORDING, *["speaker"] * by_segment, *SEGMENT_COLUMNS]
 
     def rows(columns: list[str]) -> Iterator[tuple[int, int, list[Any]]]:
         wanted = ["id", "reference", "prediction", *(name for name in columns if name not in added)]
@@ -48,7 +48,7 @@ def as_rows(joined: Table, settings: Reading, *, by_segment: bool) -> Table:
 
 
 def _cells(recording: dict[str, Any], part: _Part) -> dict[str, Any]:
-    cells = {"id": recording["id"] + part.suffix, "recording": recording["id"], "speaker": part.speaker}
+    cells = {"id": recording["id"] + part.suffix, RECORDING: recording["id"], "speaker": part.speaker}
     for role, utterances in (("reference", part.reference), ("prediction", part.hypothesis)):
         if isinstance(recording[role], Recording):
             cells[role] = _text(utterances)

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from polywer_metric.messages import counted
-from polywer_metric.rendering import direction
+from polywer_metric.rendering import direction, recordings
 from polywer_metric.results.counts import LISTED
 from polywer_metric.results.rows import Row
 from polywer_metric.results.summary import Summary
@@ -91,6 +91,7 @@ def _templates() -> Any:
     }
     templates.globals |= {
         "direction": direction,
+        "recordings": recordings,
         "KINDS": KINDS,
         "SHOWN_GROUPS": SHOWN_GROUPS,
         "SHOWN_FAULTS": SHOWN_FAULTS,

@@ -11,6 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from polywer_metric.messages import counted
+from polywer_metric.rendering import recordings
 from polywer_metric.results.counts import LISTED
 from polywer_metric.results.rows import Row, Step
 from polywer_metric.results.summary import Summary
@@ -43,7 +44,11 @@ def summary(result: Summary) -> RenderableType:
         "PolyWER", f"{figures['polywer']:.2%}", f"95% interval {low:.2%} to {high:.2%}", style="bold"
     )
     forgiven = ", ".join(f"{kind} {share:.2%}" for kind, share in gap.items() if share)
-    rates.add_row("WER", f"{figures['wer']:.2%}", f"forgiven: {forgiven}" if forgiven else "")
+    rates.add_row(
+        "cpWER" if result.speakers else "WER",
+        f"{figures['wer']:.2%}",
+        f"forgiven: {forgiven}" if forgiven else "",
+    )
     if "mr_wer" in figures:
         rates.add_row("MR-WER", f"{figures['mr_wer']:.2%}")
     rates.add_row("CER", f"{figures['cer']:.2%}")
@@ -57,7 +62,18 @@ def summary(result: Summary) -> RenderableType:
     size += f", {figures['skipped']:,} skipped" if figures["skipped"] else ""
     counts = ", ".join(f"{kind.figure} {figures[kind.figure]:,}" for kind in LISTED if figures[kind.figure])
     breakdowns = (piece for column in result.groups for piece in (_breakdown(result, column), ""))
-    return Group(rates, "", Text(f"{size}: {counts}"), "", *breakdowns, plain(str(result.signature), "dim"))
+    tables = *breakdowns, *_speakers(result)
+    return Group(rates, "", Text(f"{size}: {counts}"), "", *tables, plain(str(result.signature), "dim"))
+
+
+def _speakers(result: Summary) -> list[RenderableType]:
+    if not result.speakers:
+        return []
+    table = _grid("right", "right", "right", "left", "left", "left")
+    for place, cells in enumerate(recordings.speaker_lines(result.speakers)):
+        table.add_row(*map(plain, cells), style="" if place else "bold")
+    errors, attributed = result.totals.errors, result.totals.to_dict()["attribution_errors"]
+    return [table, "", f"Of {errors:,g} errors, wrong attribution alone accounts for {attributed:,g}.", ""]
 
 
 def _breakdown(result: Summary, column: str) -> Table:
@@ -84,6 +100,7 @@ def alignment(row: Row, system: str = "") -> RenderableType:
         for step in steps:
             words = f"{step.written_reference or '∅'} → {step.written_prediction or '∅'}"
             style = "red" if step.kind in _ERRORS else "green"
+            words = f"[{moment}] {words}" if (moment := recordings.when_and_who(step)) else words
             table.add_row(f"  {step.kind}", f"{step.cost:.2f}", plain(words), style=style)
     return Group("", plain(heading, "bold"), table)
 

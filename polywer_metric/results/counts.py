@@ -34,10 +34,14 @@ COUNTS = (
     "more_references",
     "mr_errors",
     "mr_words",
+    "by_speaker",
+    "attribution_errors",
     *(kind.name for kind in KINDS),
     *(f"saved by {match}" for match in MATCHES),
 )
 COLUMN = {name: index for index, name in enumerate(COUNTS)}
+# Those that exact matches alone decide. Scored speaker by speaker, they are under WER's own best pairing.
+OF_WER = ("words", "switched_words", "word_errors", "character_errors", "characters", "switched_word_errors")
 
 _ERRORS, _SWITCHED_ERRORS, _WORDS, _SWITCHED_WORDS, _ROWS, _WORD_ERRORS = range(6)
 _MORE_REFERENCES, _KINDS = COLUMN["more_references"], COLUMN["hit"]

@@ -17,6 +17,8 @@ from polywer_metric.configs.robust import KINDS
 from polywer_metric.matchers.costs import WHOLE
 from polywer_metric.messages import Fault, Message
 from polywer_metric.results.counts import COLUMN, LISTED
+from polywer_metric.results.speakers import SpeakerScore
+from polywer_metric.results.timing import timed
 from polywer_metric.segments import Segments
 from polywer_metric.text.places import Place, joined, places_of
 from polywer_metric.text.words import RowStep
@@ -35,6 +37,8 @@ class Step:
     cost: float
     written_reference: str = field(default="", compare=False, repr=False)
     written_prediction: str = field(default="", compare=False, repr=False)
+    time: float | None = field(default=None, compare=False, repr=False)  # in a recording, in seconds
+    speaker: str | None = field(default=None, compare=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -50,6 +54,7 @@ class Row:
     polywer: float
     wer: float
     alignment: tuple[Step, ...] = field(repr=False)
+    recording: str | None = field(default=None, repr=False)  # that the row is, or is a part of
 
 
 class Alignments(NamedTuple):
@@ -76,6 +81,7 @@ class ScoredRows:
     notes: list[Message]
     commit: str | None  # of the embedding model, if it was needed
     blank_tags: RowStep
+    speakers: Sequence[SpeakerScore] = ()
 
     def count(self, name: str) -> np.ndarray:
         return self.alignments.counts[:, COLUMN[name]].astype(np.int64)
@@ -96,6 +102,7 @@ class ScoredRows:
     def row(self, position: int) -> Row:
         line, texts = self.alignments.counts[position].tolist(), self.segments
         errors, words = line[COLUMN["errors"]], line[COLUMN["words"]]
+        turns = texts.turns[position] if texts.turns else None
         return Row(
             texts.first_row + position,
             texts.id_of(position),
@@ -105,7 +112,8 @@ class ScoredRows:
             words,
             errors / (WHOLE * max(words, 1)),
             line[COLUMN["word_errors"]] / max(words, 1),
-            tuple(self._steps(position)),
+            tuple(timed(self._steps(position), turns)),
+            turns.recording if turns else None,
         )
 
     def _words_at(self, ids: np.ndarray, starts: np.ndarray, text: int) -> list[str]:

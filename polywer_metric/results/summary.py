@@ -11,6 +11,7 @@ from polywer_metric.configs.signature import Signature
 from polywer_metric.messages import Fault, Message
 from polywer_metric.results.highlights import Highlights
 from polywer_metric.results.rows import ScoredRows
+from polywer_metric.results.speakers import SpeakerScore
 from polywer_metric.results.totals import Totals
 
 STREAMED_FAULTS = 1_000
@@ -29,6 +30,7 @@ class Summary:
     notes: Sequence[Message] = ()
     parts: tuple[ScoredRows, ...] = ()
     streamed: Highlights | None = None
+    speakers: Sequence[SpeakerScore] = ()
 
     @cached_property
     def highlights(self) -> Highlights:
@@ -46,7 +48,9 @@ class Summary:
             for column, labels in part.segments.labels.items()
         }
         signature = replace(self.signature, commit=part.commit)
-        later = Summary(signature, Totals._of(counts), groups, part.faults, part.notes)
+        later = Summary(
+            signature, Totals._of(counts), groups, part.faults, part.notes, speakers=part.speakers
+        )
         if self.streamed:
             return self._merged(later, (), self.streamed.including(part))
         return self._merged(later, (*self.parts, part), None)
@@ -85,7 +89,10 @@ class Summary:
             }
         faults = (*self.faults, *later.faults)[: STREAMED_FAULTS if streamed else None]
         signature, totals = self.signature.shared_with(later.signature), self.totals + later.totals
-        return Summary(signature, totals, groups, faults, self.notes, parts, streamed).noting(later.notes)
+        speakers = (*self.speakers, *later.speakers)
+        return Summary(signature, totals, groups, faults, self.notes, parts, streamed, speakers).noting(
+            later.notes
+        )
 
     def _starting_at(self, first: int) -> Summary:
         def moved(faults: Sequence[Fault]) -> list[Fault]:

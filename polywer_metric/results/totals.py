@@ -73,6 +73,7 @@ class Totals:
             "unswitched_polywer": rate(count("errors") - count("switched_errors"), WHOLE * outside),
             "pier": rate(count("switched_word_errors"), inside),
             "errors": self.errors,
+            **({"attribution_errors": count("attribution_errors") / WHOLE} if count("by_speaker") else {}),
             "words": self.words,
             "switched_words": inside,
             "rows": count("rows"),

@@ -10,6 +10,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 import regex
@@ -46,6 +47,13 @@ def places_of(words: Sequence[str], text: str) -> list[Place]:
         end += len(_unbroken(text[end:limit]))
         places[index], done = Place(text[start:end].strip(_SYNTAX), 0 < done == start), end
     return places
+
+
+def offsets_of(words: Sequence[str], text: str) -> list[int]:
+    """Where each word starts in `text`. One that it lacks is put with the word before it."""
+    spans = _spans(words, text)
+    starts = (spans[index][0] if index in spans else 0 for index in range(len(words)))
+    return list(accumulate(starts, max))
 
 
 def joined(places: Sequence[Place]) -> str:

@@ -133,7 +133,8 @@ def _is_media(kind: Any, in_list: bool = False) -> bool:
     if isinstance(kind, pa.BaseExtensionType):
         return _is_media(kind.storage_type, in_list)
     if kind.num_fields:
-        in_list = in_list or not pa.types.is_struct(kind)
+        is_segment = not {"text", "words"}.isdisjoint(kind.field(at).name for at in range(kind.num_fields))
+        in_list = not is_segment and (in_list or not pa.types.is_struct(kind))  # times are no samples
         return any(_is_media(kind.field(place).type, in_list) for place in range(kind.num_fields))
     return "binary" in str(kind) or (in_list and pa.types.is_floating(kind))
 

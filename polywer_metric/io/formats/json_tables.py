@@ -9,6 +9,7 @@ from polywer_metric.io.formats.json_values import read_values
 from polywer_metric.io.limits import check_cap, check_width
 from polywer_metric.io.table import Batch, Table, as_cell, in_batches
 from polywer_metric.io.text import File
+from polywer_metric.turns import turns_of
 
 Record = dict[str, Any]
 
@@ -61,6 +62,8 @@ def _is_texts(whole: Record) -> bool:
 def _records_within(file: File, whole: Record, named: Sequence[str]) -> list[Record] | None:
     """The rows within a file's only object, or None if that object is a single row."""
     scored = {key: value for key, value in whole.items() if is_scored(key, named)}
+    if len(scored) > 1 and all(map(turns_of, scored.values())):  # one recording's segments
+        return None
     if all(isinstance(value, dict) for value in whole.values()):
         if not scored:  # {id: record}
             return [{"id": key, **record} for key, record in whole.items()]

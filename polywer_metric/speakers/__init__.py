@@ -1,0 +1,1 @@
+"""Scoring a recording speaker by speaker, under the pairing of speakers that gives the fewest errors."""
