@@ -1,6 +1,6 @@
-"""How often sound matching is right, and how fast: `python -m tests.benchmarks.sound_accuracy`.
+"""The sound distance on Arabic and English, and its speed: `python -m tests.benchmarks.sound_accuracy`.
 
-The peer is a consonant skeleton over anyascii. The names and Mixat parts read ../shared/data.
+The peer is a consonant skeleton over anyascii.
 """
 
 import json
@@ -16,10 +16,10 @@ from statistics import mean
 
 import numpy as np
 from anyascii import anyascii
-from numba import njit
 
+from polywer_metric.jit import Jitted
 from polywer_metric.matchers.sound.distance import NO_MATCH, may_match, sketch, sound_cost
-from polywer_metric.matchers.sound.spelling import pronounce
+from polywer_metric.matchers.sound.spelling import pronounce_all
 from tests.polywer.sound import samples
 from tests.polywer.sound.samples import accepted, codes, cost, mismatched, normalise, share_accepted
 
@@ -108,19 +108,11 @@ def measure_mixat(transcripts, pairs):
     return single
 
 
-def measure_languages():
-    print("Model-written lists: loans accepted (tuned on, held back, skeleton), their mean cost;")
-    print("common words matched to common English words (ours, skeleton)")
-    for language in samples.LANGUAGES:
-        tuned, held_back = (samples.loans(language, held_back=part) for part in (False, True))
-        counts = " ".join(f"{len(accepted(part)):3}/{len(part):<3}" for part in (tuned, held_back))
-        line = f"  {language:10} {counts} {share_by_skeleton(held_back):4.0%}  {mean_cost(held_back):.3f}"
-        if common := list(product(samples.common_words("English"), samples.common_words(language))):
-            line += f"  {share_accepted(common):6.2%} {share_by_skeleton(common):6.2%}"
-        print(line)
+def uncached(function):
+    return Jitted(function).compiled
 
 
-@njit
+@uncached
 def count_past_prefilter(sketches_a, sketches_b):
     count = 0
     for at in range(len(sketches_a)):
@@ -128,7 +120,7 @@ def count_past_prefilter(sketches_a, sketches_b):
     return count
 
 
-@njit
+@uncached
 def count_matches(flat, bounds):
     count = 0
     for at in range(0, len(bounds) - 1, 2):
@@ -145,12 +137,12 @@ def nanoseconds_each(count, function, *arguments):
 
 def measure_speed(true, wrong):
     print("CPU time, best of 30")
-    for label, words, target in zip(("Latin", "Arabic"), zip(*true, strict=True), (30, 10), strict=True):
-        ours, peer = (
-            nanoseconds_each(len(words), lambda f, words: list(map(f, words)), function, words) / 1000
-            for function in (pronounce, skeleton.__wrapped__)
+    for label, words in zip(("Latin", "Arabic"), zip(*true, strict=True), strict=True):
+        ours = nanoseconds_each(len(words), pronounce_all, "\n".join(words) + "\n") / 1000
+        peer = (
+            nanoseconds_each(len(words), lambda words: list(map(skeleton.__wrapped__, words)), words) / 1000
         )
-        print(f"  pronounce, {label:6} {ours:5.1f} µs   skeleton {peer:4.1f} µs   target: {target} µs")
+        print(f"  spelling to sounds, {label:6} {ours:5.1f} µs   skeleton {peer:4.1f} µs")
     sketches = [np.array([sketch(codes(word)) for word in side]) for side in zip(*wrong, strict=True)]
     print(f"  may_match {nanoseconds_each(len(wrong), count_past_prefilter, *sketches):.1f} ns")
     past = [pair for pair, a, b in zip(wrong, *sketches, strict=True) if may_match(a, b)]
@@ -163,9 +155,8 @@ def measure_speed(true, wrong):
 
 
 def main():
-    measure_languages()
     if not DATA.is_dir():
-        print("Skipped the names, Mixat and the timings: no ../shared/data beside the checkout.")
+        print("Skipped: there is no ../shared/data beside the checkout.")
         return
     measure_names()
     transcripts, pairs = read_mixat()

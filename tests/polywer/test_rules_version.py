@@ -19,11 +19,11 @@ DATA = Path(__file__).parent / "data"
 
 # By rules version: errors, word errors, words and switched words.
 SAMPLE = {
-    1: (39.07, 84, 153, 19),
+    1: (30.1, 84, 153, 19),
 }
 # The same on the golden rows: without annotations, and with transliterations and near spellings.
 GOLDEN = {
-    1: [(17472.95, 20128, 97456, 6583), (14958.89, 20128, 97456, 6583)],
+    1: [(17468.76, 20128, 97456, 6583), (14958.13, 20128, 97456, 6583)],
 }
 
 

@@ -4,14 +4,10 @@ Numba freezes the tables of `phonemes` into its cache, and does not notice when 
 editing it, delete the package's `__pycache__` folders.
 """
 
-from functools import partial
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
-from polywer_metric.jit import Intrinsic
-from polywer_metric.kernels import allocating, jitted
+from polywer_metric.kernels import ZERO, inner, jitted
 from polywer_metric.matchers.sound.phonemes import (
     FIRST,
     NEVER,
@@ -42,7 +38,7 @@ _DISTANCES = np.array(reading_distances(), dtype=np.uint8)
 
 # The sketch has two four-bit counts for each class. In its low half: the consonants that need a partner and
 # have all their readings in the class. In its high half: the sounds that could be such a partner.
-_CLASSES = ["t d th dh", "s z sh zh ch", "k q g kh gh", "n", "r", "l", "p b f v", "m"]
+_CLASSES = ["t d th dh T", "s z sh zh ch", "k q g kh gh", "n", "r", "l", "p b f v P", "m"]
 _MEMBERS = np.array([[reading.strip("()") in kind.split() for kind in _CLASSES] for reading in READINGS])
 _FIELDS = 16 ** np.arange(len(_CLASSES))
 _IS_IN = _MEMBERS @ _FIELDS
@@ -84,15 +80,16 @@ def sound_cost(a: Codes, b: Codes) -> int:
     if evidence == 0:
         return NO_MATCH
     allowance = ALLOWANCE[min(evidence, len(ALLOWANCE) - 1)]
-    distance = _distance(a, b, allowance, 0, 0)
-    if distance > allowance or _has_idle_word(a, b, distance) or _has_idle_word(b, a, distance):
+    row = np.empty(MAX_SOUNDS + 1, np.int64)
+    distance = _distance(a, b, allowance, ZERO, ZERO, row)
+    if distance > allowance or _has_idle_word(a, b, distance, row) or _has_idle_word(b, a, distance, row):
         return NO_MATCH
     if not may_match(sketch(a), sketch(b)):  # Only where a count overflows, but the two must agree.
         return NO_MATCH
     return min(MAX_COST, (COST_SCALE * distance + evidence + 1) // (evidence + 2))
 
 
-@allocating
+@inner
 def _evidence(codes: Codes, other: Codes) -> int:
     """How much there is to hear in the scripts that `other` lacks. A prefix that both share says nothing."""
     scripts = 0
@@ -106,26 +103,25 @@ def _evidence(codes: Codes, other: Codes) -> int:
     return evidence
 
 
-@allocating
-def _has_idle_word(joined: Codes, other: Codes, distance: int) -> bool:
+@inner
+def _has_idle_word(joined: Codes, other: Codes, distance: int, row: np.ndarray) -> bool:
     """Whether a join is as near without one of its words, which is then a real insertion."""
-    start = 0
+    start = ZERO
     for stop in range(1, _length(joined)):
         if _field(joined, stop, ORIGIN) != _script(joined, stop - 1):  # A new word, or a new script.
-            if _distance(joined, other, distance, start, stop) <= distance:
+            if _distance(joined, other, distance, start, stop, row) <= distance:
                 return True
             start = stop
-    return start > 0 and _distance(joined, other, distance, start, _length(joined)) <= distance
+    return start > 0 and _distance(joined, other, distance, start, _length(joined), row) <= distance
 
 
-@allocating
-def _distance(a: Codes, b: Codes, limit: int, skip_from: int, skip_to: int) -> int:
+@inner
+def _distance(a: Codes, b: Codes, limit: int, skip_from: int, skip_to: int, row: np.ndarray) -> int:
     """The weighted edit distance, or some number over `limit`, with a stretch of `a` taken out.
 
     Few cells of a row are within the limit, so only those from `start` up to `stop` are kept.
     """
     columns = _length(b)
-    row = _stack_row()
     row[0], start, stop = 0, 0, 1
     while stop <= columns and row[stop - 1] <= limit:
         row[stop] = row[stop - 1] + _field(b, stop - 1, OMIT)
@@ -152,7 +148,7 @@ def _distance(a: Codes, b: Codes, limit: int, skip_from: int, skip_to: int) -> i
     return row[columns] if stop > columns else NEVER
 
 
-@allocating
+@inner
 def _apart(a: Codes, i: int, b: Codes, j: int) -> int:
     """The distance between two sounds: that of their nearest readings."""
     first, second = _field(a, i, FIRST), _field(a, i, SECOND)
@@ -160,36 +156,20 @@ def _apart(a: Codes, i: int, b: Codes, j: int) -> int:
     nearest = min(
         _DISTANCES[first, one], _DISTANCES[first, other], _DISTANCES[second, one], _DISTANCES[second, other]
     )
-    return np.int64(nearest)
+    return int(nearest)
 
 
-@allocating
+@inner
 def _field(codes: Codes, sound: int, field: int) -> int:
     # An unsigned index spares the check for a negative one.
-    return np.int64(codes[np.uintp(sound * SOUND_BYTES + field)])
+    return int(codes[np.uintp(sound * SOUND_BYTES + field)])
 
 
-@allocating
+@inner
 def _script(codes: Codes, sound: int) -> int:
     return _field(codes, sound, ORIGIN) & ~STARTS_WORD
 
 
-@allocating
+@inner
 def _length(codes: Codes) -> int:
     return len(codes) // SOUND_BYTES
-
-
-def _allocate_on_stack(context: object) -> tuple[object, object]:
-    from numba import types
-    from numba.core import cgutils
-
-    def allocate(context: Any, builder: Any, signature: object, arguments: object) -> object:
-        return cgutils.alloca_once(builder, context.get_data_type(types.int64), size=MAX_SOUNDS + 1)
-
-    return types.CPointer(types.int64)(), allocate
-
-
-@partial(Intrinsic, definition=_allocate_on_stack)
-def _stack_row() -> list[int]:
-    """Room for one row on the caller's stack: allocating it would cost as much as filling it."""
-    return [0] * (MAX_SOUNDS + 1)

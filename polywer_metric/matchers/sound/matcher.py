@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -12,17 +11,24 @@ from polywer_metric.kernels import allocating, inner, kernel
 from polywer_metric.matchers.costs import WHOLE
 from polywer_metric.matchers.joins import Joins, most_joined
 from polywer_metric.matchers.letters import Letters, letters_in
-from polywer_metric.matchers.phrases import WIDTH, WORD, Phrases, end_to_end, words_in
+from polywer_metric.matchers.phrases import TOKEN, WIDTH, WORD, Phrases, end_to_end, phrases_in, words_in
 from polywer_metric.matchers.protocol import MAX_MATCHES, Kind, Matches, Windows, as_table
-from polywer_metric.matchers.sound.distance import may_match, sketch, sound_cost
+from polywer_metric.matchers.sound.affixes import KANA, Alphabet, alphabet_of, changes_script
+from polywer_metric.matchers.sound.distance import may_match, sound_cost
 from polywer_metric.options import Options
 from polywer_metric.reference.corpus import Corpus
-from polywer_metric.reference.windows import ROW
-from polywer_metric.text.vocabulary import DIGIT, HIRAGANA, KATAKANA, SCRIPTS, UNSPACED
-from polywer_metric.text.words import Tokenizer
+from polywer_metric.reference.lattice import Lattice
+from polywer_metric.reference.windows import HYP_FIRST, REF_FIRST, ROW
+from polywer_metric.text.vocabulary import HAN, SCRIPTS, UNSPACED
+from polywer_metric.text.words import Tokenizer, Words
 
-MAX_SOUNDED_TOKENS = 20  # in an unspaced script, where one loanword is many tokens
-_BETWEEN_KANA = ord("ア") - ord("あ")
+if TYPE_CHECKING:
+    from polywer_metric.matchers.sound.units import Heard, Units
+
+MAX_SOUNDED_TOKENS = 24  # in an unspaced script, where one loanword is many tokens
+MAX_SOUNDED_HAN = 6
+# Any stretch of an unspaced run may be a word, which gives chance more tries. So it must be closer.
+MAX_COST_WITHIN_A_RUN = 10
 
 
 class Sound:
@@ -40,32 +46,28 @@ class Sound:
         corpus = windows.corpus
         if not (self._on and (windows := windows.where(corpus.cached(_mixed_rows)[windows.table[:, ROW]]))):
             return
-        sounds, letters = corpus.cached(_sounds_in), corpus.cached(letters_in)
-        unspaced = letters.traits & UNSPACED > 0
-        widest = np.where(unspaced, MAX_SOUNDED_TOKENS, self._most_joined) * (sounds.scripts > 0)
-        ours, theirs = windows.phrases(widest, sounds.scripts * unspaced)
-        sides = (
-            _Side(*side, side.united(sounds.scripts), side.summed(sounds.sketches)) for side in (ours, theirs)
-        )
-        pairs = _pair(sounds, letters, corpus.vocabulary.spellings.trait_of_letter, *sides)
-        joined = _is_join(ours, theirs, pairs, letters)
-        yield Matches.of_phrases(self.kind, ours, theirs, pairs[~joined])
-        yield Matches.of_phrases(Joins.kind, ours, theirs, pairs[joined])
+        (units, reference, hypothesis), longest = corpus.cached(_heard_in), corpus.cached(_longest_runs)
+        widest = np.where(longest, longest, self._most_joined * (units.traits > 0))
+        groups = units.traits * (longest > 0)
 
+        def side(lattice: Lattice, bounds: np.ndarray) -> _Side:
+            return _side(phrases_in(lattice, bounds, widest, groups), units)
 
-class _Sounds(NamedTuple):
-    """For each word: its sound codes, their sketch, and its scripts, or none if it cannot be sounded."""
-
-    codes: np.ndarray
-    starts: np.ndarray
-    sketches: np.ndarray
-    scripts: np.ndarray
+        ours = side(reference, windows.table[:, REF_FIRST:HYP_FIRST])
+        theirs = side(hypothesis, windows.table[:, HYP_FIRST:])
+        pairs = _pair(units, corpus.cached(letters_in), corpus.cached(alphabet_of), ours, theirs)
+        within = _is_within_a_run(corpus, corpus.references, ours.table[pairs[:, 0]])
+        within |= _is_within_a_run(corpus, corpus.hypotheses, theirs.table[pairs[:, 1]])
+        pairs = pairs[~within | (pairs[:, 2] <= MAX_COST_WITHIN_A_RUN)]
+        joined, phrases = _is_join(ours, theirs, pairs), (Phrases(*ours[:2]), Phrases(*theirs[:2]))
+        yield Matches.of_phrases(self.kind, *phrases, pairs[~joined])
+        yield Matches.of_phrases(Joins.kind, *phrases, pairs[joined])
 
 
 class _Side(NamedTuple):
     table: np.ndarray
     starts: np.ndarray
-    scripts: np.ndarray
+    traits: np.ndarray  # none if the phrase is not to be matched
     sketches: np.ndarray
 
 
@@ -80,121 +82,128 @@ def _mixed_rows(corpus: Corpus) -> np.ndarray:
     return np.bitwise_count(scripts & SCRIPTS) > 1
 
 
-def _sounds_in(corpus: Corpus) -> _Sounds:
-    """Pronouncing is slow, so it is done only for the words of rows that have several scripts."""
-    mixed, vocabulary = corpus.cached(_mixed_rows), corpus.vocabulary
-    needed, traits = np.zeros(len(vocabulary), np.bool_), vocabulary.spellings.traits
-    for texts in (corpus.references, corpus.hypotheses):
-        needed[texts.ids[np.repeat(np.resize(mixed, len(texts.flaws)), texts.lengths)]] = True
-    sounds = [b""] * len(vocabulary)
-    for word in np.flatnonzero(needed & (traits & DIGIT == 0)).tolist():
-        sounds[word] = _pronounce(vocabulary.words[word])
-    codes, starts = np.frombuffer(bytearray().join(sounds), np.uint8), np.cumsum([0, *map(len, sounds)])
-    return _Sounds(codes, starts, _sketches(codes, starts), (traits & SCRIPTS) * (np.diff(starts) > 0))
+def _heard_in(corpus: Corpus) -> Heard:
+    from polywer_metric.matchers.sound.units import heard_in  # here, as its tables are often not needed
+
+    return heard_in(corpus, corpus.cached(_mixed_rows))
 
 
-@lru_cache(maxsize=200_000)
-def _pronounce(word: str) -> bytes:
-    from polywer_metric.matchers.sound.spelling import pronounce  # here, as its tables are often not needed
+def _longest_runs(corpus: Corpus) -> np.ndarray:
+    """For each unit of an unspaced script, the most tokens that one word may have there."""
+    traits = corpus.cached(_heard_in).units.traits
+    return np.where(traits & HAN, MAX_SOUNDED_HAN, MAX_SOUNDED_TOKENS) * (traits & UNSPACED > 0)
 
-    return pronounce(word)
+
+def _side(phrases: Phrases, units: Units) -> _Side:
+    traits = phrases.united(units.traits)
+    if (traits & UNSPACED).any():
+        widths = phrases.table[:, WIDTH]
+        is_whole = (phrases.summed(units.widths) == widths) & (units.widths[phrases.table[:, WORD]] > 0)
+        # One Han character or Thai letter sounds like too many words.
+        is_too_short = (widths == 1) & (traits & (UNSPACED | KANA) == UNSPACED)
+        traits *= is_whole & ~is_too_short
+    return _Side(*phrases, traits, phrases.summed(units.sketches))
 
 
-def _is_join(ours: Phrases, theirs: Phrases, pairs: np.ndarray, letters: Letters) -> np.ndarray:
+def _is_within_a_run(corpus: Corpus, texts: Words, phrases: np.ndarray) -> np.ndarray:
+    """Whether each phrase is in an unspaced script that goes on beside it."""
+    traits, last = corpus.vocabulary.spellings.traits, phrases[:, TOKEN]
+    own = traits[texts.ids[last]]
+    if not (own & UNSPACED).any():
+        return np.zeros(len(phrases), np.bool_)
+    text, beside = (
+        np.searchsorted(texts.starts, last, "right"),
+        np.stack([last - phrases[:, WIDTH], last + 1]),
+    )
+    in_text = (texts.starts[text - 1] <= beside) & (beside < texts.starts[text])
+    goes_on = in_text & (traits[texts.ids.take(beside, mode="clip")] == own)
+    return goes_on.any(axis=0) & (own & UNSPACED > 0)
+
+
+def _is_join(ours: _Side, theirs: _Side, pairs: np.ndarray) -> np.ndarray:
     """Whether each pair has several words on one side. The characters of an unspaced script are not that."""
-    lines = ours.table[pairs[:, 0]], theirs.table[pairs[:, 1]]
-    unspaced = (letters.traits[lines[0][:, WORD]] | letters.traits[lines[1][:, WORD]]) & UNSPACED
-    return (lines[0][:, WIDTH] + lines[1][:, WIDTH] > 2) & (unspaced == 0)
+    our, their = pairs[:, 0], pairs[:, 1]
+    unspaced = (ours.traits[our] | theirs.traits[their]) & UNSPACED
+    return (ours.table[our, WIDTH] + theirs.table[their, WIDTH] > 2) & (unspaced == 0)
 
 
 @kernel
-def _sketches(codes: np.ndarray, starts: np.ndarray) -> np.ndarray:
-    sketches = np.empty(len(starts) - 1, np.int64)
-    for word in range(len(sketches)):
-        sketches[word] = sketch(codes[starts[word] : starts[word + 1]])
-    return sketches
-
-
-@kernel
-def _pair(
-    sounds: _Sounds, letters: Letters, trait_of_letter: np.ndarray, ours: _Side, theirs: _Side
-) -> np.ndarray:
+def _pair(units: Units, letters: Letters, alphabet: Alphabet, ours: _Side, theirs: _Side) -> np.ndarray:
     """A line for each phrase of ours, each of theirs that sounds like it, and the cost."""
     found = [0][:0]
-    candidates = np.empty(len(theirs.table), np.int64)
+    foreign, candidates = np.empty(len(theirs.table), np.int64), np.empty(len(theirs.table), np.int64)
     for window in range(len(ours.starts) - 1):
+        listed_for, listed = 0, 0
         for our in range(ours.starts[window], ours.starts[window + 1]):
-            if len(found) > 3 * MAX_MATCHES:
-                break
-            for their in candidates[: _list_candidates(ours, our, theirs, window, candidates)]:
+            if ours.traits[our] == 0 or len(found) > 3 * MAX_MATCHES:
+                continue
+            if ours.traits[our] != listed_for:  # a text stays in one script for long, so this is seldom
+                listed_for = ours.traits[our]
+                listed = _list_foreign(listed_for, theirs, window, foreign)
+            for their in candidates[: _list_candidates(ours, our, theirs, foreign[:listed], candidates)]:
                 spoken, written = words_in(ours.table, our), words_in(theirs.table, their)
-                cost = _cost(sounds, letters, trait_of_letter, spoken, written)
+                cost = _cost(units, letters, alphabet, spoken, written)
                 if cost < WHOLE:
                     found.extend((our, their, cost))
     return as_table(found, 3)
 
 
 @inner
-def _list_candidates(ours: _Side, our: int, theirs: _Side, window: int, out: np.ndarray) -> int:
-    count, scripts, sketched, single = 0, ours.scripts[our], ours.sketches[our], ours.table[our, WIDTH] == 1
+def _list_foreign(traits: int, theirs: _Side, window: int, out: np.ndarray) -> int:
+    """Their phrases in other scripts. Of two unspaced scripts, only the two kana stand for each other."""
+    count = 0
     for their in range(np.uint64(theirs.starts[window]), np.uint64(theirs.starts[window + 1])):
-        alike = (theirs.scripts[their] != scripts) & may_match(sketched, theirs.sketches[their])
-        if alike and (single or theirs.table[their, WIDTH] == 1):
+        other = theirs.traits[their]
+        comparable = not traits & other & UNSPACED or traits | other == UNSPACED | KANA
+        out[count] = their
+        count += 1 if other != 0 and other != traits and comparable else 0
+    return count
+
+
+@inner
+def _list_candidates(ours: _Side, our: int, theirs: _Side, foreign: np.ndarray, out: np.ndarray) -> int:
+    count, sketched, single = 0, ours.sketches[our], ours.table[our, WIDTH] == 1
+    for their in foreign:
+        if may_match(sketched, theirs.sketches[np.uint64(their)]) and (
+            single or theirs.table[their, WIDTH] == 1
+        ):
             out[count], count = their, count + 1
     return count
 
 
 @allocating
-def _cost(
-    sounds: _Sounds, letters: Letters, trait_of_letter: np.ndarray, ours: np.ndarray, theirs: np.ndarray
-) -> int:
+def _cost(units: Units, letters: Letters, alphabet: Alphabet, ours: np.ndarray, theirs: np.ndarray) -> int:
     """The sound cost of two phrases if they differ by a change of script and nothing else; else WHOLE."""
-    spelt = end_to_end(ours, letters.codes, letters.starts), end_to_end(theirs, letters.codes, letters.starts)
-    if not _changes_script(spelt[0], spelt[1], trait_of_letter):
-        return WHOLE
-    said, heard = (
-        end_to_end(ours, sounds.codes, sounds.starts),
-        end_to_end(theirs, sounds.codes, sounds.starts),
-    )
+    said, heard = end_to_end(ours, units.codes, units.starts), end_to_end(theirs, units.codes, units.starts)
     cost = sound_cost(said, heard)
-    # `sound_cost` itself refuses a join of whole words that has an idle one.
-    if cost < WHOLE and (
-        (letters.traits[ours[0]] & UNSPACED and _has_idle_token(sounds.starts, ours, said, heard, cost))
-        or (
-            letters.traits[theirs[0]] & UNSPACED and _has_idle_token(sounds.starts, theirs, heard, said, cost)
-        )
+    if (
+        cost >= WHOLE
+        or _has_idle_token(units, ours, said, heard, cost)
+        or _has_idle_token(units, theirs, heard, said, cost)
+        or not changes_script(_spelling(units, letters, ours), _spelling(units, letters, theirs), alphabet)
     ):
         return WHOLE
     return cost
 
 
 @allocating
-def _has_idle_token(
-    starts: np.ndarray, tokens: np.ndarray, own: np.ndarray, other: np.ndarray, cost: int
-) -> bool:
-    """Whether a run of kana has taken in a neighbour. Its last may add nothing: `ー` holds a vowel."""
-    first, last = starts[tokens[0] + 1] - starts[tokens[0]], starts[tokens[-1] + 1] - starts[tokens[-1]]
-    return len(tokens) > 1 and (
-        sound_cost(own[first:], other) <= cost or sound_cost(own[:-last], other) < cost
-    )
+def _spelling(units: Units, letters: Letters, phrase: np.ndarray) -> np.ndarray:
+    words = np.empty_like(phrase)
+    for at in range(len(phrase)):
+        words[at] = units.words[phrase[at]]
+    return end_to_end(words, letters.codes, letters.starts)
 
 
-@inner
-def _changes_script(first: np.ndarray, second: np.ndarray, trait_of_letter: np.ndarray) -> bool:
-    """Less the clitics that they share, the two have no script in common: `الbad` is not `bed`."""
-    while len(first) and len(second) and first[0] == second[0]:
-        first, second = first[1:], second[1:]
-    while len(first) and len(second) and first[-1] == second[-1]:
-        first, second = first[:-1], second[:-1]
-    ours, theirs = _scripts(first, trait_of_letter), _scripts(second, trait_of_letter)
-    if ours | theirs == HIRAGANA | KATAKANA:  # they spell alike, so any other difference is another syllable
-        return len(first) == len(second) == 1 and abs(first[0] - second[0]) == _BETWEEN_KANA
-    return ours != 0 and theirs != 0 and not ours & theirs
+@allocating
+def _has_idle_token(units: Units, phrase: np.ndarray, own: np.ndarray, other: np.ndarray, cost: int) -> bool:
+    """Whether an unspaced run has taken in a neighbour. Its last may add nothing: `ー` holds a vowel.
 
-
-@inner
-def _scripts(letters: np.ndarray, trait_of_letter: np.ndarray) -> int:
-    traits = 0
-    for letter in letters:
-        traits |= trait_of_letter[letter]
-    return traits & SCRIPTS
+    `sound_cost` itself refuses a join of whole words that has an idle one.
+    """
+    while units.widths[phrase[0]] == 0:
+        phrase = phrase[1:]
+    if len(phrase) == 1 or not units.traits[phrase[0]] & UNSPACED:
+        return False
+    first = units.starts[phrase[0] + 1] - units.starts[phrase[0]]
+    last = units.starts[phrase[-1] + 1] - units.starts[phrase[-1]]
+    return sound_cost(own[first:], other) <= cost or sound_cost(own[:-last], other) < cost

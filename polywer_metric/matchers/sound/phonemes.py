@@ -17,12 +17,18 @@ OTHERS = [
     "-",  # a held vowel, which is how Japanese and Korean write that r
     "_",  # a short vowel that the script does not write
     "*",  # a vowel that is written, but not which
+    "E",  # a last e that English would not say, and other languages would
     "I",  # one letter for i and e
     "O",  # one letter for u and o
+    "T",  # a dental t, typed t or th
+    "P",  # a p that also stands for f
+    "x",  # the k of the letter x, which Assamese types for its sibilants
 ]
 PHONEMES = CONSONANTS + VOWELS + OTHERS
 
 NEVER = 255
+# What it costs to leave out a last vowel, which may be a suffix: more than any word is allowed.
+ENDING = 30
 
 # Each phoneme on the left is this far from each on the right. Pairs not listed never match.
 NEAR = [
@@ -30,12 +36,17 @@ NEAR = [
     ("p", "f", 9),
     ("f", "v", 6),
     ("b", "v", 7),
-    ("v", "w", 5),
+    ("v", "w", 4),
     ("t", "d", 9),
+    ("T", "t th", 0),
+    ("P", "p", 0),
+    ("P", "f", 2),
     ("th", "dh", 2),
     ("th", "t s", 4),
     ("dh", "d", 3),
     ("dh", "z", 4),
+    ("z", "j", 4),
+    ("dh", "j", 6),
     ("s", "z", 4),
     ("s", "sh", 9),
     ("sh", "ch", 3),
@@ -53,8 +64,8 @@ NEAR = [
     ("y", "e ee", 4),
     ("w", "u uu O", 1),
     ("w", "o oo", 3),
-    ("ʕ", "a aa", 2),
-    ("ʕ", "e i o u ə", 5),
+    ("ʕ", "a aa", 1),
+    ("ʕ", "e i o u ə", 4),
     ("a", "aa ə", 0),
     ("e", "ee", 0),
     ("i", "ii", 0),
@@ -77,10 +88,12 @@ NEAR = [
     ("i", "u", 8),
     ("_", "a e i o u ə *", 0),
     ("_", "aa", 3),
-    ("_", "ee ii oo uu", 6),
+    ("_", "ee ii oo uu", 4),
     ("*", "a aa e ə", 0),
     ("*", "i o u", 1),
     ("*", "ee ii oo uu", 4),
+    ("E", "e I _ *", 3),
+    ("E", "ə", 5),
     ("I", "i ii e ee", 0),
     ("O", "u uu o oo", 0),
     ("I O", "ə", 3),
@@ -127,12 +140,15 @@ def reading_distances() -> list[list[int]]:
 def encode(sounds: str, script: int) -> bytes:
     """Pack sounds as the rules write them: `k`, either of `s|z`, a less likely `g|(j)`, an optional `t?2`.
 
-    The number after `?` is the cost of leaving the sound out; a bare `?` makes that free.
+    The number after `?` is the cost of leaving the sound out; a bare `?` makes that free, and `?!` marks
+    an ending, which is never left out.
     """
     codes = bytearray()
     for sound in sounds.split():
         choices, optional, points = sound.partition("?")
         first, _, second = choices.partition("|")
-        omission = int(points or 0) if optional else OMISSION.get(first.strip("()"), NEVER)
+        omission = OMISSION.get(first.strip("()"), NEVER)
+        if optional:
+            omission = ENDING if points == "!" else int(points or 0)
         codes += bytes([READINGS.index(first), READINGS.index(second or first), omission, script])
     return bytes(codes)

@@ -4,16 +4,34 @@ import random
 import tomllib
 import zlib
 from functools import cache
+from operator import lt
 from pathlib import Path
 
 import numpy as np
 
+import polywer_metric
 from polywer_metric.matchers.sound.distance import NO_MATCH, may_match, sketch, sound_cost
 from polywer_metric.matchers.sound.spelling import pronounce
 from polywer_metric.text.normalizers import fold_arabic, unicode
 
 _LISTS = tomllib.loads(Path(__file__).with_name("word_lists.toml").read_text(encoding="utf-8"))
 LANGUAGES = [language for language, lists in _LISTS.items() if "loans" in lists]
+
+SAMPLED = {
+    "Hindi": "hi",
+    "Telugu": "te",
+    "Bengali": "bn",
+    "Urdu": "ur",
+    "Tamil": "ta",
+    "Malayalam": "ml",
+    "Assamese": "as",
+    "Thai": "th",
+    "Kashmiri": "ks",
+    "Sindhi": "sd",
+    "Japanese": "ja",
+    "Korean": "ko",
+    "Russian": "ru",
+}
 
 
 def normalise(text):
@@ -39,6 +57,28 @@ def share_accepted(pairs):
     return len(accepted(pairs)) / len(pairs)
 
 
+def errors(pairs, **options):
+    """What the scorer charges for the first of each pair as a prediction of the second."""
+    predictions, references = map(list, zip(*pairs, strict=True))
+    return [
+        row.errors for row in polywer_metric.score(predictions, references, config="robust", **options).rows
+    ]
+
+
+def forgiven(pairs):
+    """The pairs for which the scorer charges less than one error in all."""
+    return [pair for pair, charged in zip(pairs, errors(pairs), strict=True) if charged < 1]
+
+
+def share_forgiven(pairs):
+    return len(forgiven(pairs)) / len(pairs)
+
+
+def share_credited(pairs):
+    """Those for which sound lowers the charge at all, if only for a few letters of an unspaced word."""
+    return sum(map(lt, errors(pairs), errors(pairs, sound=False))) / len(pairs)
+
+
 def share_past_prefilter(pairs):
     return sum(may_match(sketch(codes(one)), sketch(codes(other))) for one, other in pairs) / len(pairs)
 
@@ -56,7 +96,7 @@ def loans(language, *, held_back):
 
 
 def common_words(language):
-    return [normalise(word) for word in _LISTS[language].get("common", "").split()]
+    return [normalise(word) for word in _LISTS.get(language, {}).get("common", "").split()]
 
 
 def split_by_spelling(pairs, *, held_back):
@@ -68,3 +108,8 @@ def names(data, *, held_back):
     lines = (data / "polywer" / "arabic_english_names.tsv").read_text(encoding="utf-8").splitlines()
     pairs = [tuple(normalise(word) for word in reversed(line.split("\t"))) for line in lines]
     return split_by_spelling(pairs, held_back=held_back)
+
+
+def script_pairs(data, code, *, held_back):
+    lines = (data / "polywer" / "script_pairs" / f"{code}.tsv").read_text(encoding="utf-8").splitlines()
+    return split_by_spelling([tuple(line.lower().split("\t")) for line in lines], held_back=held_back)

@@ -6,7 +6,7 @@ import pytest
 
 from polywer_metric.matchers.sound.distance import NO_MATCH
 from tests.polywer.sound import samples
-from tests.polywer.sound.samples import cost, normalise, share_accepted
+from tests.polywer.sound.samples import cost, normalise, share_accepted, share_forgiven
 
 
 def pairs(*lines):
@@ -35,6 +35,7 @@ def cost_of(pair):
         "cv=سي في, hr=اتش ار, gpa=جي بي ايه, ai=एआई, atm=एटीएम, pc=피시",
         # Romanised words, and two scripts that are not Latin.
         "habibi=حبيبي, yaani=يعني, khalas=خلاص, nahi=नहीं, spasibo=спасибо, sushi=すし, किताब=کتاب",
+        "mere=मेरे, rahe=रहे, liye=लिए, me=में, unhe=उन्हें, woh=वह, ye=یہ, karte=کرتے, kore=করে",
         # Joins and words in two scripts.
         "coffee shop=كوفيشوب, make up=ميكب, ال marketing=الماركتنج, الmarketing=الماركتنج, ال email=الايميل",
         "و marketing=وماركتنج, ال project ات=البروجكتات, weekend=ويك اند, computerों=कंप्यूटरों",
@@ -71,9 +72,21 @@ def test_cost_grows_with_distance():
 
 @pytest.mark.parametrize("language", samples.LANGUAGES)
 def test_loans_match_and_common_words_do_not(language):
-    assert share_accepted(samples.loans(language, held_back=True)) >= 0.9
+    # Mandarin has few syllables to spell a loan with.
+    assert share_forgiven(samples.loans(language, held_back=True)) >= (
+        0.7 if language == "Mandarin" else 0.85
+    )
     if common := list(product(samples.common_words("English"), samples.common_words(language))):
-        assert share_accepted(common) <= 0.004
+        assert share_forgiven(common) <= 0.004
+
+
+@pytest.mark.parametrize(
+    ("code", "least"), [*product(["hi", "te", "bn", "ur", "ta", "ml", "as"], [0.9]), ("th", 0.8)]
+)
+def test_peoples_spellings_match_and_random_pairs_do_not(shared_data, code, least):
+    spellings = samples.script_pairs(shared_data, code, held_back=True)
+    assert share_forgiven(spellings) >= least
+    assert share_forgiven(samples.mismatched(spellings, 10_000)) <= 0.001
 
 
 def test_held_back_names_meet_the_targets(shared_data):

@@ -1,14 +1,17 @@
-import subprocess
-import sys
+import re
+import unicodedata
+from itertools import pairwise, product
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from polywer_metric.matchers.sound.phonemes import READINGS, SOUND_BYTES
-from polywer_metric.matchers.sound.rules import Reader, Script, with_vowel
+from polywer_metric.matchers.sound.phonemes import ORIGIN, READINGS, SOUND_BYTES, encode
+from polywer_metric.matchers.sound.rules import Script, cases
 from polywer_metric.matchers.sound.scripts import SCRIPTS, indic
-from polywer_metric.matchers.sound.spelling import MAX_LETTERS, pronounce
+from polywer_metric.matchers.sound.scripts.latin import INITIALS, LATIN
+from polywer_metric.matchers.sound.spelling import MAX_LETTERS, pronounce, pronounce_all
+from tests.polywer.sound.samples import common_words, loans
 
 
 def heard(packed):
@@ -17,7 +20,7 @@ def heard(packed):
 
 @pytest.mark.parametrize(
     "word",
-    ["", "3", "mp3", "3d", "ب٣", "क१", "我", "t恤", "กา", "a\u0e01", "'", "😀", "a" * (MAX_LETTERS + 1)],
+    ["", "3", "mp3", "3d", "ب٣", "क१", "ក", "tក", "เ1", "'", "😀", "a" * (MAX_LETTERS + 1)],
 )
 def test_what_cannot_be_sounded_has_no_codes(word):
     assert pronounce(word) == b""
@@ -25,12 +28,14 @@ def test_what_cannot_be_sounded_has_no_codes(word):
 
 ALPHABETS = [
     "abcdefghijklmnopqrstuvwxyzéñçßøłþ",
-    "ءابتثجحخدذرزسشصضطظعغفقكلمنهوىيؤئپچژگکیٹڈڑںھہےڤ",
+    "ءابتثجحخدذرزسشصضطظعغفقكلمنهوىيؤئپچژگکیٹڈڑںھہےڤٻڀٿٽٺڄڃڇڌڏڊڍڙڦڪڳڱڻٲۄۍ",
     "अआइईउऊऋएऐओऔऑकखगघङचछजझञटठडढणतथदधनपफबभमयरलळवशषसह",
-    "абвгдеёжзийклмнопрстуфхцчшщъыьэюяіїєґјљњћђџ",
+    "абвгдеёжзийклмнопрстуфхцчшщъыьэюяіїєґјљњћђџѓќѕўәғқңөұүһҙҫҡҗҳҷӣӯҕҥ",
     "αβγδεζηθικλμνξοπρστυφχψωάέήίόύώϊ",
     "אבגדהוזחטיכךלמםנןסעפףצץקרשת",
     "".join(map(chr, [*range(ord("ァ"), ord("ー") - 1), *range(ord("ぁ"), ord("ゖ") + 1)])) + "ー",
+    "".join(map(chr, range(ord("ก"), ord("ฮ") + 1))).replace("ฦ", ""),
+    "".join(map(chr, range(ord("一"), ord("龠"), 211))),
     "".join(map(chr, range(ord("가"), ord("힣"), 29))),
 ]
 
@@ -54,16 +59,81 @@ def test_any_text_gives_whole_sounds(word):
     assert all(reading < len(READINGS) for reading in packed[::SOUND_BYTES] + packed[1::SOUND_BYTES])
 
 
-def test_the_longest_spelling_wins_and_then_the_first_rule_that_holds():
-    rules = {"c / #|a_F": "s", "c / _#": "g", "c": "k", "ch": "ch", "a": "a", "e i": "e"}
-    reader = Reader(Script("Toy", "[a-z]+", rules, {"F": "[ei]"}), 0)
-    assert heard(reader.read("ciacecechcac")) == "s e a s e k e ch k a g"
-    assert reader.read("cab") == b""
+def plain_reading(script, run):
+    """Read one script's letters with `re`, straight from its table."""
+    rules = []
+    for rule, sounds in script.rules.items():
+        spellings, _, context = rule.partition(" / ")
+        before, _, after = re.sub("[A-Z]", lambda name: script.classes[name[0]], context).partition("_")
+        for spelling in unicodedata.normalize("NFD", spellings).split():
+            rules.append((spelling, before.replace("#", "^"), after.replace("#", "($|')"), sounds))
+    rules.sort(key=lambda rule: -len(rule[0]))
+    said, at = [], 0
+    while at < len(run):
+        for spelling, before, after, sounds in rules:
+            end = at + len(spelling)
+            if run[at:end] == spelling and re.search(f"({before})$", run[:at]) and re.match(after, run[end:]):
+                said.append(sounds)
+                at = end
+                break
+        else:
+            if run[at] != "'" and unicodedata.category(run[at]) != "Mn":
+                return b""
+            at += 1
+    return encode(" ".join(said), 0)
+
+
+@st.composite
+def spelled_by_the_rules(draw):
+    """A script, and a word made of its rules' own letters, so that their contexts are met."""
+    script = draw(st.sampled_from([script for script in SCRIPTS if not script.respell]))
+    pieces = [piece for rule in script.rules for piece in re.findall(f"(?:{script.letters})+", rule)]
+    word = "".join(draw(st.lists(st.sampled_from(pieces), min_size=1, max_size=4)))
+    return script, unicodedata.normalize("NFD", word)
+
+
+def without_origins(packed):
+    return [code for at, code in enumerate(packed) if at % SOUND_BYTES != ORIGIN]
+
+
+@settings(max_examples=300)
+@given(spelled_by_the_rules())
+def test_the_kernel_equals_its_twin(example):
+    script, word = example
+    assume(INITIALS.respell(word) == word)
+    assert without_origins(pronounce(word)) == without_origins(plain_reading(script, word))
+
+
+def test_the_kernel_equals_its_twin_on_english():
+    words = common_words("English") + [latin for latin, _ in loans("Arabic", held_back=False)]
+    for word in words:
+        if word.isalpha() and INITIALS.respell(word) == word:
+            assert without_origins(pronounce(word)) == without_origins(plain_reading(LATIN, word)), word
+
+
+def test_a_block_is_read_as_its_words_are_one_by_one():
+    words = ["cv", "mp3", "", "الemail", "เกม", "北京", "don't", "a" * 200, "మీటింగ్లో"]
+    codes, starts = pronounce_all("".join(f"{word}\n" for word in words))
+    assert [codes[start:end].tobytes() for start, end in pairwise(starts)] == list(map(pronounce, words))
+
+
+@pytest.mark.parametrize(
+    ("word", "expected"),
+    [("เกม", "g e m (a)"), ("เทรน", "t r e n (a)"), ("โคลา", "k oo l aa"), ("北京", "b e i j i n g")],
+)
+def test_letters_are_put_in_spoken_order(word, expected):
+    assert heard(pronounce(word)) == expected
+
+
+def test_choices_in_a_context_are_written_out():
+    script = Script("Toy", "[a-z]", {"c k / #|a_F(r|[st])?#": "s"}, {"F": "[ei]"})
+    afters = [("[ei]", "r", "#"), ("[ei]", "[st]", "#"), ("[ei]", "#")]
+    assert list(cases(script)) == [(*case, "s") for case in product([("#",), ("a",)], "ck", afters)]
 
 
 def test_an_unwritten_vowel_follows_a_consonant_unless_something_stops_it():
-    reader = Reader(Script("Toy", "[a-z]+", with_vowel({"k": "k"}, "ə", "#|i") | {"i": "i"}), 0)
-    assert heard(reader.read("kkik")) == "k ə k i k"
+    assert heard(pronounce("कमरे")) == "k ə m ə r e"
+    assert heard(pronounce("क्रम")) == "k r ə m ə"
 
 
 # The Indic scripts after the first override Devanagari's rules on purpose.
@@ -78,8 +148,3 @@ def test_no_rule_is_hidden_behind_one_that_always_holds(script):
         spellings, _, context = rule.partition(" / ")
         assert settled.isdisjoint(spellings.split()), rule
         settled.update([] if context else spellings.split())
-
-
-def test_spelling_loads_no_numba():
-    check = "import sys, polywer_metric.matchers.sound.spelling; sys.exit('numba' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0

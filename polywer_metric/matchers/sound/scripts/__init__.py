@@ -1,9 +1,20 @@
 """The spelling rules, one file for each family of scripts. `rules` explains their notation."""
 
-from polywer_metric.matchers.sound.scripts import arabic, cyrillic, greek, hangul, hebrew, indic, kana, latin
+from polywer_metric.matchers.sound.scripts import (
+    arabic,
+    cyrillic,
+    greek,
+    han,
+    hangul,
+    hebrew,
+    indic,
+    kana,
+    latin,
+    thai,
+)
 
 SCRIPTS = [
-    latin.INITIALS,  # Before the rest of Latin, which would take the same letters.
+    latin.INITIALS,
     latin.LATIN,
     arabic.ARABIC,
     *indic.SCRIPTS,
@@ -13,4 +24,6 @@ SCRIPTS = [
     kana.KATAKANA,
     kana.HIRAGANA,
     hangul.HANGUL,
+    thai.THAI,
+    han.HAN,
 ]

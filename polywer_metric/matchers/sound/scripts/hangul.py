@@ -26,6 +26,14 @@ _OPENING = {
 
 # Korean does not write an r after a vowel, so the vowels that stand for one may be held.
 _VOWELS = {
+    # A last syllable that is one of these may be a particle.
+    "이 / ._#": "i?!",
+    "에 의 / ._#": "ee|ii?!",
+    "을 / ._#": "u|ə?! l",
+    "은 / ._#": "u|ə?! n",
+    "ᅩ / ..ᄃ_#": "o?! -",
+    "요 / ._#": "y?2 o?! -",
+    "야 / ._#": "y?2 a?! -",
     "ᅡ": "a -",
     "ᅢ": "a|e",
     "ᅣ": "y?2 a -",
@@ -61,4 +69,4 @@ _CLOSING = {
     "ᇂ": "h?",
 }
 
-HANGUL = Script("Hangul", "[\u1100-\u11ff]+", _OPENING | _VOWELS | _CLOSING)
+HANGUL = Script("Hangul", "[\u1100-\u11ff]", _OPENING | _VOWELS | _CLOSING)

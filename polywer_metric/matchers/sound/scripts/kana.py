@@ -67,10 +67,10 @@ _RULES = {
 }
 _TO_HIRAGANA = {katakana: katakana - 0x60 for katakana in range(ord("ァ"), ord("ヶ") + 1)}
 
-KATAKANA = Script("Katakana", "[ァ-ヺー\u3099\u309a]+", _RULES, tokens_are_words=False)
+KATAKANA = Script("Katakana", "[ァ-ヺー]", _RULES, tokens_are_words=False)
 # A hiragana beside a loanword is a particle or an ending, so it must earn its place in a join.
 HIRAGANA = Script(
     "Hiragana",
-    "[ぁ-ゖ\u3099\u309a]+",
+    "[ぁ-ゖ]",
     {rule.translate(_TO_HIRAGANA): sounds for rule, sounds in _RULES.items()},
 )

@@ -1,19 +1,21 @@
 """Latin letters: English spelling first, with room for romanised words and European names."""
 
+import re
+
 from polywer_metric.matchers.sound.rules import Script
 
-_LETTER = "[a-zß-ɏḀ-ỿ\u0300-\u036f]"
+_LETTER = "[a-zß-ɏḀ-ỿ]"
 _CLASSES = {
     "V": "[aeiouy]",
     "C": "[b-df-hj-np-tv-xz]",
     # What may follow a silent e.
-    "S": "(?:[sd]|ly|ments?|ful|less|ness)?(?:$|')",
+    "S": "([sd]|ly|ments?|ful|less|ness)?#",
     # One consonant and an ending, which make the vowel before them long: make, making, table.
-    "E": "(?:[b-df-hj-np-tvz]|th)(?:e(?:[sd]|ly|ments?|ful|less|ness|rs?)?|ings?|les?)(?:$|')",
+    "E": "([b-dfgj-np-tvz]|th)(e([sd]|ly|ments?|ful|less|ness|rs?)?|ings?|les?)#",
     # One consonant and a vowel, which may: basic, final.
-    "O": "(?:[b-df-hj-np-tvz]|[bcdfgpt][lr]|ph)[aeiouy]",
+    "O": "([b-df-hj-np-tvz]|[bcdfgpt][lr]|ph)[aeiouy]",
     # An r that closes the syllable.
-    "R": "r(?![aeiouyr])",
+    "R": "r([^aeiouyr]|#)",
 }
 _AFTER_A_SYLLABLE = "VC|VCC|VCCC|Vqu|Vgu"
 
@@ -64,7 +66,9 @@ _VOWELS = {
     "eo / g_": "i|e?1 o|ə",
     "eo": "i|e y? o?3",
     "é": "ee",
-    f"e / {_AFTER_A_SYLLABLE}_#": "(e)?",
+    "e / [aeioujnm]h_#": "e",  # No English word ends so: rahe, mujhe.
+    "e / Vc|Vnc|Vrc|dg|[ts]ur|phon_#": "",  # Only English or French words end so.
+    f"e / {_AFTER_A_SYLLABLE}_#": "E?",
     "e / Vt|Vd|VCt|VCd_d#": "e|i",
     "e / Vc|Vs|Vz|Vg|Vx|VCc|VCs|VCg|ch|sh_s#": "e|i",
     f"e / {_AFTER_A_SYLLABLE}_S": "e|i?",
@@ -77,6 +81,8 @@ _VOWELS = {
     "e / VC_CC?V": "e|i?2",
     "e / _[nlr]": "e|ə",
     "e": "e|i",
+    "ii": "ii i?",
+    "iye": "i y?1 e",
     "igh": "a?4 y|i",
     "ie / #C|#CC_[sd]?#": "a?1 i|y",
     "ie / _[sd]#": "a? ii|e",
@@ -108,7 +114,7 @@ _VOWELS = {
     "ou": "a|o? uu|oo",
     "ow / _[aeiouy]": "a|o w?3",
     "ow": "a|o? oo|w",
-    "ome / s_": "a|o m (e)?",
+    "ome / s_": "a|o m E?",
     "oo": "uu|oo",
     "oa": "oo (a)?",
     "oe": "oo|u e?",
@@ -125,7 +131,8 @@ _VOWELS = {
     "o / _[nm]": "o|ə",
     "o / _(O|l[dlt]|st)": "o|ə u?",
     "o": "o|(a)",
-    "ue / _S": "y? uu (e)?",
+    "uu": "uu u?",
+    "ue / _S": "y? uu E?",
     "ui": "u|w?1 i?1",
     "u / #_(O|E)": "y?1 uu|ə",
     "u / b_s[iy]": "i|u",
@@ -136,7 +143,8 @@ _VOWELS = {
     "u / _O": "y? u|ə",
     "u": "a|u",
     "y / #_V": "y?12",
-    "y / _[aeou](?!S)": "a? y|i?4",
+    "y / _[aeou]S": "a? i",
+    "y / _[aeou]": "a? y|i?4",
     "y / #C|#CC_#": "a?3 y|i",
     "y / f|pl_#": "a? ii|y",
     "y / _#": "(a)? ii|(e)?10",
@@ -154,6 +162,7 @@ _CONSONANTS = {
     "b / _t": "b?2",
     "bh": "b h?",
     "cc / _[eiy]": "k|ch s?2",
+    "chch chchh cch cchh": "ch|k ch?",
     "chh": "ch",
     "ch / _[rlnt]": "k|kh",
     "ch": "ch|k",
@@ -185,7 +194,8 @@ _CONSONANTS = {
     "gu / n_V": "g w|u?2",
     "guy": "g a y|i",
     "gu / _[aei]": "g u|w?",
-    "g / n_(s?#|C)": "g?2",
+    "g / n_#": "g?4",
+    "g / n_(s#|C)": "g?2",
     "g / V_(n|li)V": "g?8",
     "g / _[eiy]": "g|j",
     "ğ": "gh?1",
@@ -201,7 +211,7 @@ _CONSONANTS = {
     "k / #o_#": "k ee? y?",
     "kh": "kh|k h?",
     "l / o_k": "l?2",
-    "le / C_S": "ə? l (e)?",
+    "le / C_S": "ə? l E?",
     "ł": "l|w",
     "m / _[bpf]": "m|(n)",
     "n / _[bp]": "n|m",
@@ -214,7 +224,7 @@ _CONSONANTS = {
     "qu": "k|q w|u?3",
     "q": "k|q",
     "re / '_#": "ə? ɹ",
-    "re / C_s?#": "ə? ɹ (e)?",
+    "re / C_s?#": "ə? ɹ E?",
     "r / Ce_s?#": "ɹ?20",  # An ending that makes another word.
     "r / V_(C|#|eS)": "ɹ",
     "sch": "s|sh k|ch?1",
@@ -244,6 +254,7 @@ _CONSONANTS = {
     "th / #_(e[mnyr]?#|e(re|ir|se)|is|a[tn]#|ose|ough#|us)": "dh",
     "th / V|r_(e|ing)": "dh|th",
     "th / wi_": "dh|th",
+    "thth tth": "t|th t|th? h?",
     "th": "th|(t) h?",
     "tz": "t?3 s|z",
     "þ": "th",
@@ -252,11 +263,12 @@ _CONSONANTS = {
     "w / #_r": "w?",
     "w / s_(er|ord)": "w?4",
     "w": "w?12",
-    "x / #_": "z|(sh)",
+    "x / #_": "x? z|(sh)",
     "x / _(ious|ur)": "k|g sh|zh",
     "xc / _[eiy]": "k s",
-    "x / e_V": "k|g s|z",
-    "x": "k s",
+    "x / #e_V": "k|g s|z",
+    "x / _[cpt]": "k s",
+    "x": "k|x s",
     "zh ž": "zh|j",
     "zz": "t? z|s",
     "z": "(t)? z",
@@ -265,11 +277,14 @@ _CONSONANTS = {
     **{letter * 2: f"{letter} {letter}?" for letter in "bdfklmnpt"},
     "cc": "k k?",
     "gg": "g|(j) g?",
+    "ddh": "d d|dh? h?",
+    "jj": "j j?",
+    "vv": "v v?",
     "rr": "r r?",
     "ss": "s s?",
 }
 
-LATIN = Script("Latin", f"{_LETTER}(?:{_LETTER}|')*", _VOWELS | _CONSONANTS, _CLASSES)
+LATIN = Script("Latin", _LETTER, _VOWELS | _CONSONANTS, _CLASSES)
 
 # A short word that cannot be said as a syllable is said letter by letter.
 _UNSAYABLE = [
@@ -278,27 +293,31 @@ _UNSAYABLE = [
     "(?!kn)[bcdfghjklmnpqrtvx][bcdfgkmnpqt][aeiou]",  # A start that no word has (gpa, dna).
     "[aeiou](?!bb)[bcdfgkpstv][bmv]",  # An end that no word has (atm, usb).
 ]
+_IN_A_WORD = f"[{_LETTER[1:-1]}\u0300-\u036f']"
+_INITIALS = re.compile(f"(?=[a-z])(?<!{_IN_A_WORD})(?:{'|'.join(_UNSAYABLE)})(?!{_IN_A_WORD})", re.MULTILINE)
+
 INITIALS = Script(
     "Latin",
-    f"(?:{'|'.join(_UNSAYABLE)})(?!{_LETTER}|')",
+    "[A-Z]",
     {
-        "s / .._#": "e?1 s|z",
-        **{letter: f"{letter} ii" for letter in "bdptv"},
-        **{letter: f"e {letter}" for letter in "flmns"},
-        "a": "*? ee i|y? h?",
-        "c": "s ii",
-        "e": "*? ii",
-        "g": "j ii",
-        "h": "h? ee|i i? ch",
-        "i": "a i|y",
-        "j": "j ee i?",
-        "k": "k ee i?",
-        "o": "*? oo u?",
-        "q": "k y?2 uu",
-        "r": "aa ɹ",
-        "u": "y uu",
-        "w": "d a b ə? l y?2 uu",
-        "x": "e k s",
-        "z": "z ii|e d?",
+        "S / .._#": "e?1 s|z",
+        **{letter.upper(): f"{letter} ii" for letter in "bdptv"},
+        **{letter.upper(): f"e {letter}" for letter in "flmns"},
+        "A": "*? ee i|y? h?",
+        "C": "s ii",
+        "E": "*? ii",
+        "G": "j ii",
+        "H": "h? ee|i i? ch",
+        "I": "a i|y",
+        "J": "j ee i?",
+        "K": "k ee i?",
+        "O": "*? oo u?",
+        "Q": "k y?2 uu",
+        "R": "aa ɹ",
+        "U": "y uu",
+        "W": "d a b ə? l y?2 uu",
+        "X": "e k s",
+        "Z": "z ii|e d?",
     },
+    respell=lambda text: _INITIALS.sub(lambda initials: initials[0].upper(), text),
 )
