@@ -118,6 +118,11 @@ class FastSubs:
         return path
 
     @property
+    def name(self) -> str:
+        """The model's file, after its repository if it is on the Hub."""
+        return self._name
+
+    @property
     def order(self) -> int:
         return len(self._search.counts)
 

@@ -35,6 +35,10 @@ class Message(str):
     def __getnewargs_ex__(self) -> tuple[tuple[str, str], dict[str, Any]]:
         return (self.code, self.template), self.fields
 
+    def worded(self, spell: SpellOption) -> str:
+        """For another reader: each option that it names becomes `spell(option, value)`."""
+        return _fill(self.template, self.fields, spell)
+
     @property
     def subject(self) -> str:
         """Notes with one subject differ only in where they `first` saw it, so one of them is enough."""
@@ -43,7 +47,7 @@ class Message(str):
 
 def worded(text: Any, spell: SpellOption) -> Any:
     """A message with its options spelt for another reader. Anything else is left as it is."""
-    return _fill(text.template, text.fields, spell) if isinstance(text, Message) else text
+    return text.worded(spell) if isinstance(text, Message) else text
 
 
 def message_of(problem: Exception | str) -> str:

@@ -145,7 +145,7 @@ class Report:
         return page.render_for_notebook(self._summary)
 
 
-def finish(summary: Summary, notes: Iterable[Message] = ()) -> Report:
+def finish(summary: Summary, notes: Iterable[Message] = (), warned: Sequence[Message] = ()) -> Report:
     """Refuse a corpus that has no rate, and give each warning once."""
     skipped = summary.totals._skipped
     why = None
@@ -158,5 +158,6 @@ def finish(summary: Summary, notes: Iterable[Message] = ()) -> Report:
         raise ValueError(Message("no-words", template, remedy=remedy))
     summary = summary.noting([*notes, why] if why else notes)
     for note in summary.notes:
-        warnings.warn(note, stacklevel=3)
+        if note not in warned:
+            warnings.warn(note, stacklevel=3)
     return Report(summary)

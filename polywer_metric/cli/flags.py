@@ -13,6 +13,7 @@ from polywer_metric.options import Options
 
 _FLAG_TYPES: dict[str, Any] = {"cer_threshold": float, "cosine_threshold": float, "spelling_threshold": float}
 _FLAG_TYPES |= {"speakers": bool, "sound": bool, "joins": bool, "numerals": bool, "alternatives": bool}
+_FLAG_TYPES |= {"header": int}
 _FLAG_TYPES |= dict.fromkeys(["noise_tags", "language", "reference_column", "tier"], list[str])
 
 _TAG = re.compile(r"\[+[^\]]*\]+|<[^>]*>|[^\s,]+")  # within brackets, a tag may have spaces
@@ -23,6 +24,7 @@ _INPUT_FLAGS = {
     "tier": "A tier of speech in a Praat or ELAN file. Repeatable. By default found from their names.",
     "utt2spk": "Kaldi's file of each utterance's speaker, for --by speaker. By default the one beside --ref.",
     "sheet": "The sheet of an Excel file.",
+    "header": "The line or row of a results file that names its columns. By default it is found.",
     "split": "The split of a dataset.",
     "subset": "The subset of a Hub dataset.",
     "prediction_column": "The column of predictions, if its name is not a usual one.",

@@ -19,8 +19,10 @@ def open_source(
     flags = dict(flags)
     more = MoreReferences.taken_from(flags)
     named = {role: flags[f"{role}_column"] for role in (*ROLES, "id")}
+    on_invalid = flags.get("on_invalid") or "raise"
     if file and not (ref or hyp or any(map(flags.get, PAIRED_FLAGS))):
-        place = {name: flags[name] for name in ("split", "subset", "sheet")}
+        place = {name: flags[name] for name in ("split", "subset", "sheet", "header")}
+        place["on_invalid"] = on_invalid
         table = open_table(
             file, **place, named=[name for name in (*named.values(), *(more.names or ()), *by) if name]
         )
@@ -28,11 +30,14 @@ def open_source(
     if file or not (ref and hyp):
         paired = ", ".join(as_flag(name, "") for name in PAIRED_FLAGS)
         raise ValueError(f"Give either a results file, or --ref and --hyp (with {paired}).")
+    if flags["header"]:
+        raise ValueError("--header is for one results file. With --ref and --hyp, name the columns instead.")
     table = open_paired(
         ref,
         hyp,
         format=flags["format"],
         on_unmatched=flags["on_unmatched"] or "raise",
+        on_invalid=on_invalid,
         named=named,
         more_columns=more.names or (),
         speakers=bool(flags.get("speakers")),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from os import PathLike
@@ -37,6 +37,7 @@ class Source:
     by: Sequence[str] = ()
     batch_size: int | None = None
     more_references: MoreReferences = field(default_factory=MoreReferences)
+    progress: Callable[[int], object] | None = None
 
     @classmethod
     def of(cls, dataset: Any, arguments: dict[str, Any], by: Sequence[str] = ()) -> Source:
@@ -69,6 +70,8 @@ class Source:
                     yield segments
                     done += len(segments)
                     bar.update(len(segments))
+                    if self.progress:
+                        self.progress(done)
         self.more_references.check_length(done)
 
     def _read(self, split: str | None, table: Table, row: int, need_prediction: bool) -> Iterator[Segments]:
@@ -134,9 +137,8 @@ def score_source(
         if together:  # a process with more rows than the others learns so, and does not wait for ever
             processes.score_together(engine, Segments.of([], []))
         notes = [note for table in source.tables.values() for note in table.notes]
-        return finish(
-            summary, [n for n in notes if not (n.code == SCLITE_SYNTAX and engine.options.alternatives)]
-        )
+        notes = [note for note in notes if not (note.code == SCLITE_SYNTAX and engine.options.alternatives)]
+        return finish(summary, notes, [note for table in source.tables.values() for note in table.warned])
 
 
 def check_source(source: Source, engine: Engine) -> Iterator[Fault]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
 from typing import Any
@@ -13,8 +13,9 @@ from polywer_metric.integrations import distributed as processes
 from polywer_metric.integrations.batches import Source, check_source, score_source
 from polywer_metric.io.columns import MORE_REFERENCES, SEGMENT_COLUMNS, best_named, find_columns
 from polywer_metric.io.limits import check_cap
+from polywer_metric.io.origins import read_from
 from polywer_metric.io.paired import open_paired
-from polywer_metric.io.sources import WITH_ALTERNATIVES, of_one_type
+from polywer_metric.io.sources import WITH_ALTERNATIVES, from_dataset, of_one_type
 from polywer_metric.kernels import core_limit
 from polywer_metric.messages import Fault
 from polywer_metric.options import Options
@@ -30,6 +31,7 @@ def score_dataset(
     batch_size: int | None = None,
     rows_to: str | PathLike[str] | None = None,
     distributed: bool = True,
+    progress: Callable[[int], object] | None = None,
     **options: Any,
 ) -> Report:
     """Score a `Dataset`, a `DatasetDict` or, in constant memory, an `IterableDataset`. No audio is decoded.
@@ -40,13 +42,14 @@ def score_dataset(
     `num_proc` caps the cores used. `rows_to` is a file for each row's results. Under `torchrun`
     or `accelerate launch`, every process must make the call, unless `distributed` is False.
     `batch_size` rows are scored at a time: fewer are slower, but show progress and free the model more often.
+    `progress` is called after each batch with the number of rows done.
     """
     if num_proc is not None and (not isinstance(num_proc, int) or num_proc < 1):
         raise ValueError(f"num_proc is {num_proc!r}: give a whole number from 1, or None for all cores.")
     if batch_size is not None and (not isinstance(batch_size, int) or batch_size < 1):
         raise ValueError(f"batch_size is {batch_size!r}: give a whole number from 1, or leave it out.")
     source = Source.of(dataset, options, [by] if isinstance(by, str) else list(by or ()))
-    source = replace(source, batch_size=batch_size)
+    source = replace(source, batch_size=batch_size, progress=progress)
     engine = source.engine(options)
     splits = dataset.values() if isinstance(dataset, Mapping) else [dataset]
     stream = not all(hasattr(split, "__len__") for split in splits)
@@ -84,8 +87,8 @@ def guess_columns(names: Sequence[str]) -> dict[str, str | None]:
 
 
 def read_paired(
-    ref: str | PathLike[str] | Sequence[str | PathLike[str]],
-    hyp: str | PathLike[str],
+    ref: Any,
+    hyp: Any,
     *,
     format: str | None = None,
     on_unmatched: str = "raise",
@@ -97,10 +100,13 @@ def read_paired(
     speakers: bool = False,
     tiers: str | Sequence[str] = (),
     utt2spk: str | PathLike[str] | None = None,
+    transliteration_column: str | None = None,
+    translation_column: str | None = None,
+    on_invalid: str = "raise",
 ) -> Any:
     """What `polywer score --ref --hyp` reads, as a `Dataset` of `id`, `reference` and `prediction`.
 
-    Each side is a file in any format, or a folder of them. Several files as `ref`, or several names as
+    Each side is a file in any format, a folder of them, or a `Dataset`. Several as `ref`, or several names as
     `reference_column`, add `more_references`. A table's other columns are kept, and so are a recording's
     times and speakers. `tiers` names those of a Praat or ELAN file that hold the speech. `speakers` keeps
     every recording whole, to be scored with `speakers=True`.
@@ -109,11 +115,13 @@ def read_paired(
 
     reference, *more = entries_of(reference_column) or [None]
     table = open_paired(
-        ref,
-        hyp,
+        [_as_side(side) for side in (ref if isinstance(ref, list | tuple) else [ref])],
+        _as_side(hyp),
         format=format,
         on_unmatched=on_unmatched,
-        named={"reference": reference, "prediction": prediction_column, "id": id_column},
+        on_invalid=on_invalid,
+        named={"reference": reference, "prediction": prediction_column, "id": id_column}
+        | {"transliteration": transliteration_column, "translation": translation_column},
         more_columns=more,
         sheet=sheet,
         speakers=speakers,
@@ -122,7 +130,9 @@ def read_paired(
     )
     check_cap(table.name, max_rows, rows=table.size or 0)
     batches, text = [], 0
-    for cells, _ in table.batches(table.columns):
+    lines: list[int] = []
+    for cells, its_lines in table.batches(table.columns):
+        lines += its_lines or ()
         batches.append(cells)
         text += sum(len(str(cell)) for column in cells.values() for cell in column)
         check_cap(table.name, max_rows, text=text)
@@ -131,4 +141,9 @@ def read_paired(
     columns = {name: [cell for of in batches for cell in of[name]] for name in table.columns}
     kept = (MORE_REFERENCES, *SEGMENT_COLUMNS)
     columns = {name: cells if name in kept else of_one_type(name, cells) for name, cells in columns.items()}
-    return Dataset.from_dict(columns, info=DatasetInfo(WITH_ALTERNATIVES if table.alternatives else ""))
+    info = DatasetInfo(WITH_ALTERNATIVES if table.alternatives else "")
+    return read_from(table, lines, Dataset.from_dict(columns, info=info))
+
+
+def _as_side(side: Any) -> Any:
+    return from_dataset(side) if hasattr(side, "column_names") else side

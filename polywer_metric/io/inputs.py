@@ -38,6 +38,7 @@ class Input:
     trusted: bool = False  # the user has named this side's format
     format: Format | None = None  # of a folder, the one that was named or that every suffix has
     paths: dict[str, str] = field(default_factory=dict)  # a folder's files, by recording
+    opened: Table | None = None  # if it was given as a table, and not by name
 
     @cached_property
     def file(self) -> File:
@@ -60,7 +61,12 @@ class Input:
     @cached_property
     def _table(self) -> Table:
         is_workbook = self.name.lower().endswith((".xlsx", ".xlsm"))
-        return open_table(Path(self.name), sheet=self.sheet if is_workbook else None, named=self.named)
+        return self.opened or open_table(
+            Path(self.name),
+            sheet=self.sheet if is_workbook else None,
+            named=self.named,
+            on_invalid=self.settings.on_invalid,
+        )
 
     def as_utterances(self) -> Side:
         if self.format is TABLE:
@@ -96,7 +102,7 @@ class Input:
 
 
 def open_inputs(
-    locations: Sequence[str | PathLike[str]],
+    locations: Sequence[str | PathLike[str] | Table],
     format: str | None,
     settings: Reading,
     named: Sequence[str],
@@ -108,7 +114,12 @@ def open_inputs(
 
     One `format` is that of the files that do not show their own. Two, as "stm,ctm", are taken on trust.
     """
-    inputs = [Input(str(location), settings, named, sheet) for location in locations]
+    inputs = [
+        Input(each.name, settings, named, opened=each)
+        if isinstance(each, Table)
+        else Input(str(each), settings, named, sheet)
+        for each in locations
+    ]
     given = [_format_named(name) for name in format.split(",", 1)] if format else []
     for each in inputs:
         each.is_system, each.trusted = each is inputs[-1], len(given) == 2
@@ -135,6 +146,9 @@ def _format_named(name: str) -> Format:
 
 
 def _identify(each: Input, wanted: Format | None) -> None:
+    if each.opened:
+        each.format = TABLE
+        return
     path = Path(each.name).expanduser()
     with reading(each.name):
         is_folder = path.is_dir()

@@ -24,7 +24,7 @@ _OPTIONAL_WORDS = (
     "{first}: sclite's optional (words) count as plain words, unless the robust config reads them."
 )
 
-Location = str | PathLike[str]
+Location = str | PathLike[str] | Table
 
 
 def open_paired(
@@ -33,11 +33,12 @@ def open_paired(
     *,
     format: str | None = None,
     on_unmatched: str = "raise",
+    on_invalid: str = "raise",
     named: Mapping[str, str | None] | None = None,
     more_columns: Sequence[str] = (),
     speakers: bool = False,
     tiers: Sequence[str] = (),
-    utt2spk: Location | None = None,
+    utt2spk: str | PathLike[str] | None = None,
     sheet: str | None = None,
 ) -> Table:
     """A table of id, reference and prediction, and of whatever else the files hold, in the references' order.
@@ -46,8 +47,8 @@ def open_paired(
     """
     if on_unmatched not in ("raise", "skip"):
         raise wrong_value("on_unmatched", on_unmatched, "choose 'raise' or 'skip'.")
-    choices, settings = Choices(named or {}, more_columns, on_unmatched), Reading(tiers)
-    locations = [ref, hyp] if isinstance(ref, str | PathLike) else [*ref, hyp]
+    choices, settings = Choices(named or {}, more_columns, on_unmatched), Reading(tiers, on_invalid)
+    locations = [ref, hyp] if isinstance(ref, str | PathLike | Table) else [*ref, hyp]
     if len(locations) < 2:
         raise ValueError("ref is empty. Give a file of references, or a list of them.")
     inputs = open_inputs(locations, format, settings, choices.names, sheet, whole=speakers)

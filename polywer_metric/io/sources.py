@@ -4,6 +4,7 @@ import json
 import uuid
 import warnings
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,9 +16,11 @@ from polywer_metric.io.formats.json_tables import open_json
 from polywer_metric.io.formats.registry import FORMATS, JSON_SUFFIXES, SUFFIXES, TABLE, top_of
 from polywer_metric.io.hub import REPO_ID, find_hub_files
 from polywer_metric.io.limits import check_cap
+from polywer_metric.io.origins import read_from, with_origin
 from polywer_metric.io.table import Batch, Table, choose
 from polywer_metric.io.text import File, local_file, open_text, reading
 from polywer_metric.messages import Message
+from polywer_metric.segments import entries_of
 from polywer_metric.turns import turns_of
 
 if TYPE_CHECKING:
@@ -37,22 +40,25 @@ def open_table(
     subset: str | None = None,
     sheet: str | None = None,
     named: Sequence[str] = (),
+    header: int | None = None,
+    on_invalid: str = "raise",
     token: str | bool | None = None,
     max_rows: int | None = None,
 ) -> Table:
     """A file, a `save_to_disk` folder or a Hub dataset. `named` holds the column names that the user gave."""
+    if header is not None and (type(header) is not int or header < 1):
+        raise ValueError(Message("bad-header", "Give <header=> as the number of a line or row, from 1."))
     if isinstance(source, str) and _is_on_hub(source):
         _refuse_unused(source, "a Hub dataset", sheet=sheet)
         repo_id = source.removeprefix(HUB_PREFIX)
-        return open_hub_dataset(
-            repo_id, split=split, subset=subset, token=token, named=named, max_rows=max_rows
-        )
+        place: dict[str, Any] = {"split": split, "subset": subset, "token": token, "max_rows": max_rows}
+        return open_hub_dataset(repo_id, named=named, header=header, on_invalid=on_invalid, **place)
     with reading(str(source)):
         is_folder = Path(source).expanduser().is_dir()
     if is_folder:
-        _refuse_unused(source, "a saved dataset", subset=subset, sheet=sheet)
+        _refuse_unused(source, "a saved dataset", subset=subset, sheet=sheet, header=header)
         return _open_saved(Path(source).expanduser(), split)
-    file = local_file(source, max_rows)
+    file = replace(local_file(source, max_rows), header=header, on_invalid=on_invalid)
     _refuse_unused(source, "a single file", split=split, subset=subset)
     return _open_file(file, sheet, named)
 
@@ -64,10 +70,13 @@ def open_hub_dataset(
     subset: str | None = None,
     token: str | bool | None = None,
     named: Sequence[str] = (),
+    header: int | None = None,
+    on_invalid: str = "raise",
     max_rows: int | None = None,
 ) -> Table:
     """Stream a dataset from the Hub. Neither `repo_id` nor the dataset's card can name a path or a URL."""
     files, notes = find_hub_files(repo_id, split, subset, token, max_rows)
+    files = [replace(file, header=header, on_invalid=on_invalid) for file in files]
     return _open_shards(repo_id, files, notes, lambda file: _open_file(file, None, named))
 
 
@@ -77,7 +86,7 @@ def from_dataset(dataset: "datasets.Dataset | datasets.IterableDataset") -> Tabl
 
     table = arrow.from_dataset(dataset)
     table.alternatives = dataset.info.description == WITH_ALTERNATIVES
-    return table
+    return with_origin(table, dataset)
 
 
 def read_table(
@@ -88,6 +97,9 @@ def read_table(
     sheet: str | None = None,
     token: str | bool | None = None,
     max_rows: int | None = None,
+    header: int | None = None,
+    text_columns: Sequence[str] = (),
+    on_invalid: str = "raise",
 ) -> "datasets.Dataset":
     """Read any results file into memory as a `Dataset` of text, leaving out audio and images.
 
@@ -99,17 +111,32 @@ def read_table(
         sheet: The sheet of a workbook. By default the only one that holds results.
         token: For a private Hub dataset. False sends none, not even the one that is logged in.
         max_rows: Refuse a table of more rows than this, or of more than 256 MB of text.
+        header: The line or sheet row that names the columns, from 1. By default it is found.
+        text_columns: The columns to be scored, where their names are not usual ones.
+        on_invalid: "skip" reads a scored cell that a spreadsheet has spoilt, such as #NAME?, as missing.
 
     Raises:
         ValueError: For any fault, with its place, cause and remedy. What was left out is a `UserWarning`.
     """
-    table = open_table(path, split=split, subset=subset, sheet=sheet, token=token, max_rows=max_rows)
+    table = open_table(
+        path,
+        split=split,
+        subset=subset,
+        sheet=sheet,
+        named=entries_of(text_columns),
+        header=header,
+        on_invalid=on_invalid,
+        token=token,
+        max_rows=max_rows,
+    )
     check_cap(table.name, max_rows, rows=table.size or 0)
     if not table.columns:
         raise ValueError(f"{table.name} has no column of text. It needs references and predictions.")
     whole: dict[str, list[Any]] = {column: [] for column in table.columns}
+    lines: list[int] = []
     text = 0
     for batch in table.batches(table.columns, 1_000):
+        lines += batch.lines or ()
         for column, cells in batch.cells.items():
             whole[column] += cells
             text += sum(len(str(cell)) + 8 for cell in cells)
@@ -121,7 +148,7 @@ def read_table(
     import pyarrow as pa
 
     arrays = {column: of_one_type(column, cells) for column, cells in whole.items()}
-    return datasets.Dataset(pa.table(arrays), fingerprint=uuid.uuid4().hex)
+    return read_from(table, lines, datasets.Dataset(pa.table(arrays), fingerprint=uuid.uuid4().hex))
 
 
 def of_one_type(column: str, cells: list[Any]) -> list[Any]:

@@ -29,6 +29,7 @@ class Table:
     notes: list[Message] = field(default_factory=list)  # reading the rows may add more
     alternatives: bool = False  # whether its format writes inline alternatives in references
     has_cells: bool = True  # as a sheet has, where one is easily merged or left empty by mistake
+    warned: Sequence[Message] = ()  # the notes that the user had when it was first read
 
     def batches(self, columns: Sequence[str], size: int = 10_000) -> Iterator[Batch]:
         """Read `columns` from the start, at most `size` rows at a time."""

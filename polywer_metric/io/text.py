@@ -21,6 +21,8 @@ class File:
     name: str
     open: Callable[[], AbstractContextManager[IO[bytes]]]
     max_rows: int | None = None  # no reader need look further than this
+    header: int | None = None  # the line or sheet row of a table's header, if the user has said
+    on_invalid: str = "raise"  # or "skip", to read a cell that a spreadsheet has spoilt as missing
     one_recording: bool = False  # so it is held in memory whole
 
     @property

@@ -8,13 +8,14 @@ from itertools import islice
 from typing import NamedTuple
 
 from polywer_metric.io.formats.grid import (
+    AN_ERROR,
     Grid,
     Header,
     Row,
     count_filled,
     find_header,
+    from_header,
     is_blank,
-    spreadsheet_error,
 )
 from polywer_metric.io.limits import HEADER_ROWS, MAX_COLUMNS, MAX_LINE
 from polywer_metric.io.table import Table
@@ -56,17 +57,18 @@ def open_delimited(file: File, named: Sequence[str]) -> Table:
 
     def as_typed(line: int, place: int, cell: str) -> str:
         if _ERROR.match(cell) and place in grid.scored:
-            raise spreadsheet_error(f"{file.name}, line {line}", layout.header.cells[place].strip(), cell)
+            return grid.spoilt(line, place, AN_ERROR.format(cell))
         return cell.removeprefix("'") if NOT_TEXT.match(cell) else cell
 
-    grid = Grid(file.name, "line", layout.top, named, body)
+    grid = Grid(file, file.name, "line", layout.top, named, body)
     quoted = layout.separator != "\t" or _is_quoted(file, layout, grid.table.notes)
     return grid.table
 
 
 def _find_layout(file: File, named: Sequence[str]) -> _Layout:
     """Divide the top of the file by each separator, and keep the one that gives the best header."""
-    filled = ((number, line) for number, line in enumerate(read_lines(file), 1) if line.strip(",; \t\r\n"))
+    lines = enumerate(read_lines(file), 1)
+    filled = from_header(file, ((number, line) for number, line in lines if line.strip(",; \t\r\n")))
     # A header is short, so the start of a long line is enough.
     top = {number: line[: 50 * MAX_COLUMNS] for number, line in islice(filled, HEADER_ROWS)}
     separators = "\t,;|" if file.suffix == ".tsv" else ",;\t|"
@@ -85,7 +87,7 @@ def _find_layout(file: File, named: Sequence[str]) -> _Layout:
 
     def divide(separator: str) -> _Layout:
         rows = [(number, cells(number, separator)) for number in top]
-        header = find_header(rows, named)
+        header = find_header(rows[:1] if file.header else rows, named)
         widths = Counter(len(row) for number, row in rows if number > header.line)
         usual = max([len(header.cells), *widths], key=lambda width: widths[width])
         return _Layout(separator, rows, header, usual)

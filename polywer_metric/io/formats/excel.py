@@ -11,7 +11,7 @@ from typing import Any
 import openpyxl
 
 from polywer_metric.io.columns import fold, is_scored, listing, role_of
-from polywer_metric.io.formats.grid import Grid, Row, find_header, is_blank, spreadsheet_error
+from polywer_metric.io.formats.grid import AN_ERROR, Grid, Row, find_header, from_header, is_blank
 from polywer_metric.io.limits import (
     HEADER_ROWS,
     MAX_SHEET_CELLS,
@@ -50,7 +50,6 @@ def open_excel(file: File, sheet: str | None, named: Sequence[str]) -> Table:
         raise ValueError(f"{file.name} has no sheet {sheet!r}. Choose one of {listing(list(visible))}.")
     title = _choose_sheet(file, {title: top for title, top in tops.items() if top}, named)
     name = file.name if len(visible) == 1 else f"{file.name}, sheet {title!r}"
-    header = find_header(tops[title], named)
 
     def body(places: list[int]) -> Iterator[Row]:
         first: list[str] = []
@@ -62,26 +61,23 @@ def open_excel(file: File, sheet: str | None, named: Sequence[str]) -> Table:
                 first = first or row.copy()
                 for place in places:
                     if isinstance(cell := row[place], _Changed):
-                        check(number, header.cells[place], cell, isinstance(first[place], _Changed))
-                        row[place] = str(cell)
+                        row[place] = checked(number, place, cell, isinstance(first[place], _Changed))
                 yield number, row
 
-    def check(number: int, column: str, cell: _Changed, from_the_top: bool) -> None:
+    def checked(number: int, place: int, cell: _Changed, from_the_top: bool) -> str:
+        column = header.cells[place]
         if cell.into == _AN_ERROR:
-            if is_scored(column, named):
-                raise spreadsheet_error(f"{name}, row {number}", column, cell)
-            return
+            return grid.spoilt(number, place, AN_ERROR.format(cell)) if place in grid.scored else str(cell)
         # A column of dates, say to group by, is one from its first row on.
         if role_of(column) in ROLES or (is_scored(column, named) and not (from_the_top and cell)):
-            raise ValueError(
-                f"{name}, row {number}, column {column!r}: Excel holds {cell.into} here, not the text that "
-                "was typed. Format the column as Text, and enter the text again."
-            )
+            return grid.spoilt(number, place, f"Excel holds {cell.into} here, not the text that was typed")
         if not from_the_top:
             template = "{file}: in column {column!r}, Excel has turned some text into {into}."
             table.note(Message("converted-cells", template, file=name, column=column, into=cell.into))
+        return str(cell)
 
-    table = Grid(name, "row", tops[title], named, body).table
+    grid = Grid(file, name, "row", list(from_header(file, tops[title])), named, body)
+    table, header = grid.table, grid.header
     return table
 
 

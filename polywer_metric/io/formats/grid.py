@@ -3,17 +3,21 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import dropwhile
+from itertools import chain, dropwhile, islice
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from polywer_metric.io.columns import fold, is_scored, role_of
 from polywer_metric.io.limits import check_width
 from polywer_metric.io.table import Batch, Table, in_batches
+from polywer_metric.io.text import File
 from polywer_metric.messages import Message
 
 Row = tuple[int, list[str]]  # a line or sheet row, from 1, and its cells
 
+AN_ERROR = "a spreadsheet has put the error {} in place of the text"
+_SPOILT = "{first}. Format the column as Text and enter the text again, or go on with <on_invalid=skip>."
+_MISSING = "\0missing"
 _SUM = "(grand |sub)?totals?|sum|average|avg|mean|overall|المجموع|الإجمالي"
 _RATE = r"(poly)?[wc]er ?(%|\(%\))?"
 _TOTAL = re.compile(rf"\s*(({_SUM})( {_RATE})?|{_RATE}):?\s*", re.IGNORECASE)
@@ -45,6 +49,16 @@ def _is_caption(cells: Sequence[str]) -> bool:
     )
 
 
+def from_header(file: File, rows: Iterable[tuple[int, Any]]) -> Iterator[tuple[int, Any]]:
+    """Numbered rows that are not blank. Where the user has placed the header, they start there."""
+    rows = dropwhile(lambda row: row[0] < (file.header or 0), rows)
+    first = list(islice(rows, 1))
+    if file.header and [number for number, _ in first] != [file.header]:
+        template = "{file} has nothing at line or row {header}. Give another with <header=>."
+        raise ValueError(Message("bad-header", template, file=file.name, header=file.header))
+    return chain(first, rows)
+
+
 def find_header(top: Sequence[Row], named: Sequence[str]) -> Header:
     """The first row with the most known names. With none known, the first that is as full as most rows."""
     given = {fold(name) for name in named}
@@ -68,26 +82,20 @@ def find_header(top: Sequence[Row], named: Sequence[str]) -> Header:
     return max(rows, key=lambda row: (row.known if row.known > 1 else 0, is_full(row.cells)))
 
 
-def spreadsheet_error(where: str, column: str, error: str) -> ValueError:
-    return ValueError(
-        f"{where}, column {column!r}: a spreadsheet has put the error {error} in place of the text. "
-        "Format the column as Text, and enter the text again."
-    )
-
-
 class Grid:
     """The rows under a header, as a `Table`. `body` reads them, given the positions of the wanted columns."""
 
     def __init__(
         self,
+        file: File,
         name: str,
         unit: str,
         top: Sequence[Row],
         named: Sequence[str],
         body: Callable[[list[int]], Iterable[Row]],
     ) -> None:
-        self.where, self.body = f"{name}, {unit}", body
-        self.header = header = find_header(top, named)
+        self.where, self.body, self._skips = f"{name}, {unit}", body, file.on_invalid == "skip"
+        self.header = header = find_header(top[:1] if file.header else top, named)
         self.places = self._name_columns(named)
         self.scored = [place for column, place in self.places.items() if is_scored(column, named)]
         self.table = Table(name, list(self.places), self._read)
@@ -97,6 +105,14 @@ class Grid:
             self.table.note(
                 Message("above-header", "{place}: left out, as the header is at {header}.", **places)
             )
+
+    def spoilt(self, line: int, place: int, cause: str) -> str:
+        """Refuse a cell of text that a spreadsheet has changed, or else make it a missing one."""
+        first = f"{self.where} {line}, column {self.header.cells[place].strip()!r}: {cause}"
+        if not self._skips:
+            raise ValueError(Message("spoilt-cell", _SPOILT, first=first))
+        self.table.note(Message("spoilt-cells", "{first}. Such cells are read as missing.", first=first))
+        return _MISSING
 
     def _name_columns(self, named: Sequence[str]) -> dict[str, int]:
         check_width(f"{self.where} {self.header.line}", count_filled(self.header.cells))
@@ -116,7 +132,10 @@ class Grid:
         rows = self._without_totals(self._without_headers(self.body(places)))
         pick = itemgetter(*places, 0)  # the spare cell makes it a tuple even for one column
         picked = ((line, sum(map(len, row)), pick(row)[:-1]) for line, row in rows)
-        return in_batches(picked, columns, size)
+        for cells, lines in in_batches(picked, columns, size):
+            for name in [name for name in cells if self._skips and _MISSING in cells[name]]:
+                cells[name] = [None if cell is _MISSING else cell for cell in cells[name]]
+            yield Batch(cells, lines)
 
     def _without_headers(self, rows: Iterable[Row]) -> Iterator[Row]:
         """Files joined end to end repeat their header, perhaps with a byte-order mark."""

@@ -44,6 +44,7 @@ class Reading:
     """What a reader is told, and where it leaves its notes."""
 
     tiers: Sequence[str] = ()
+    on_invalid: str = "raise"
     notes: list[Message] = field(default_factory=list)
     _subjects: set[str] = field(default_factory=set)
 
