@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _OPTION = re.compile(r"<(\w+)=([^<>]*)>")
+_MOST_COUNTED, _MOST_LISTED = 1_000, 8
 
 SpellOption = Callable[[str, str], str]
 
@@ -42,7 +44,32 @@ class Message(str):
     @property
     def subject(self) -> str:
         """Notes with one subject differ only in where they `first` saw it, so one of them is enough."""
+        if "counts" in self.fields:
+            return self.code
         return repr((self.code, [value for name, value in self.fields.items() if name != "first"]))
+
+    @property
+    def quiet(self) -> bool:
+        """Whether it is only for a report to list, and no warning."""
+        return bool(self.fields.get("quiet"))
+
+    def merged(self, later: Message) -> Message:
+        """The one note for two with the same subject."""
+        if "counts" not in self.fields:
+            return self
+        counts, total = Counter(self.fields["counts"]), self.fields["total"] + later.fields["total"]
+        counts.update(later.fields["counts"])
+        return tally(self.code, self.template, counts, total, quiet=self.quiet and later.quiet)
+
+
+def tally(code: str, template: str, counts: Counter[str], total: int = 0, *, quiet: bool = False) -> Message:
+    """A note whose `{listing}` counts some texts. Those of a corpus's parts add up."""
+    commonest = sorted(counts.items(), key=lambda each: (-each[1], each[0]))[:_MOST_COUNTED]
+    total, listed = total or counts.total(), commonest[:_MOST_LISTED]
+    listing = ", ".join(f"{text!r} ({count:,})" for text, count in listed)
+    if rest := total - sum(count for _, count in listed):
+        listing += f" and {rest:,} more"
+    return Message(code, template, listing=listing, counts=dict(commonest), total=total, quiet=quiet)
 
 
 def worded(text: Any, spell: SpellOption) -> Any:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import difflib
 import os
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from numbers import Real
@@ -11,6 +12,7 @@ from typing import Any
 
 from polywer_metric.messages import Message, wrong_value
 from polywer_metric.text.languages import parse_codes
+from polywer_metric.text.noise import PATTERN
 
 DEFAULT_MODELS = {
     "published": "CAMeL-Lab/bert-base-arabic-camelbert-da",
@@ -20,7 +22,7 @@ DEFAULT_NORMALIZERS = {"published": "published", "robust": "unicode"}
 NORMALIZERS = ("published", "unicode", "none")
 NOISE_TAGS = ("[NOISE]", "[LAUGHTER]", "[HES]", "<noise>")
 
-LexiconSource = str | os.PathLike[str] | Mapping[str, str | Iterable[str]]
+LexiconSource = str | os.PathLike[str] | Mapping[str, str | Iterable[str]] | Iterable[Iterable[str]]
 
 
 def _option(default: Any, meaning: str, *, robust_only: bool = False) -> Any:
@@ -51,13 +53,22 @@ class Options:
     sound: bool = _option(True, "Match a word to the same sound in another script.", robust_only=True)
     joins: bool = _option(True, "Match up to three words to the one word they make.", robust_only=True)
     numerals: bool = _option(True, "Match numbers of equal value, in digits or words.", robust_only=True)
+    variants: bool = _option(True, "Match standard spellings, such as colour and color.", robust_only=True)
+    abbreviations: bool = _option(True, "Match Mr to mister, and HTML to h t m l.", robust_only=True)
+    optional_fillers: bool = _option(
+        False, "Let either side leave out uh, um and their like.", robust_only=True
+    )
     spelling_threshold: float | None = _option(
         None, "Largest CER at which a misspelt word costs its CER and not a whole error.", robust_only=True
     )
     lexicon: LexiconSource | None = _option(
         None, "Accepted variants: a file; in Python also a mapping.", robust_only=True
     )
-    noise_tags: tuple[str, ...] = _option(NOISE_TAGS, "Tags that are not speech.", robust_only=True)
+    noise_tags: tuple[str, ...] = _option(
+        NOISE_TAGS,
+        "More tags that are not speech; re:... is a pattern. An empty list keeps all tags.",
+        robust_only=True,
+    )
     main_script: str | None = _option(
         None,
         "Words outside this script are switched, in rows without markup; by default found row by row.",
@@ -86,7 +97,7 @@ class Options:
         normalizer = DEFAULT_NORMALIZERS[self.config] if self.normalizer is None else self.normalizer
         if not callable(normalizer):
             _check_choice("normalizer", normalizer, NORMALIZERS)
-        for name in ("speakers", "sound", "joins", "numerals", "alternatives"):
+        for name in (option.name for option in fields(self) if isinstance(option.default, bool)):
             _check_choice(name, getattr(self, name), (True, False))
         cosine = None if self.cosine_threshold == -1 else self.cosine_threshold
         settled = {
@@ -139,7 +150,23 @@ def _device(value: object) -> str | None:
 
 def _tags(value: Any) -> tuple[str, ...]:
     listed = [] if value is None else value
-    tags = tuple(listed) if isinstance(listed, Iterable) and not isinstance(listed, str) else (None,)
+    several = isinstance(listed, Iterable) and not isinstance(listed, str)
+    tags = tuple(map(_tag, listed)) if several else (None,)
     if not all(isinstance(tag, str) and tag.strip() for tag in tags):
         raise wrong_value("noise_tags", value, 'give a list of tags, such as ["[NOISE]", "<sil>"].')
     return tags
+
+
+def _tag(tag: Any) -> Any:
+    """A pattern becomes text, which can be signed and sent to another process."""
+    if isinstance(tag, re.Pattern) and isinstance(tag.pattern, str):
+        flags = "".join(letter for letter in "aimsx" if tag.flags & re.RegexFlag[letter.upper()])
+        return f"{PATTERN}{f'(?{flags})' if flags else ''}{tag.pattern}"
+    try:
+        if isinstance(tag, str) and tag.startswith(PATTERN):
+            re.compile(tag.removeprefix(PATTERN))
+    except re.error as error:
+        raise wrong_value(
+            "noise_tags", tag, f"mend the regular expression at position {error.pos}."
+        ) from None
+    return tag

@@ -76,7 +76,7 @@ class Report:
 
     @property
     def notes(self) -> Sequence[str]:
-        """The warnings given while scoring. Each is a text that also has a `code` and `fields`."""
+        """The warnings, and what was read as a tag or a span. Each text also has a `code` and `fields`."""
         return self._summary.notes
 
     def to_dict(self) -> dict[str, float]:
@@ -158,6 +158,6 @@ def finish(summary: Summary, notes: Iterable[Message] = (), warned: Sequence[Mes
         raise ValueError(Message("no-words", template, remedy=remedy))
     summary = summary.noting([*notes, why] if why else notes)
     for note in summary.notes:
-        if note not in warned:
+        if note not in warned and not note.quiet:
             warnings.warn(note, stacklevel=3)
     return Report(summary)

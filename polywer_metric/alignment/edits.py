@@ -30,7 +30,7 @@ STEPS = (
     Kind(
         "absorbed",
         "absorbed",
-        "An extra word that a wildcard takes in, free, or that published discounts as part of a match.",
+        "An extra word that is free, as a filler or in a wildcard, or that published discounts in a match.",
     ),
     Kind("other_reference", "other reference", "The word that another reference has. It costs nothing."),
 )

@@ -11,11 +11,11 @@ import numpy as np
 from polywer_metric.alignment import edits as step
 from polywer_metric.alignment import lattice_distance
 from polywer_metric.alignment.edits import Alignment
-from polywer_metric.alignment.lattice_distance import END_TOKEN, TARGET, Task
+from polywer_metric.alignment.lattice_distance import END_TOKEN, HYP_END, KIND, TARGET, Task
 from polywer_metric.jit import SmallJobs
 from polywer_metric.kernels import in_shares
 from polywer_metric.matchers.meanings import Meanings
-from polywer_metric.matchers.protocol import MAX_MATCHES, Kind, Matcher, Matches, Windows
+from polywer_metric.matchers.protocol import ANYWHERE, MAX_MATCHES, Kind, Matcher, Matches, Windows
 from polywer_metric.matchers.translation import LOWER_BOUND
 from polywer_metric.messages import Fault, Message, Problem
 from polywer_metric.reference.corpus import Corpus
@@ -98,9 +98,9 @@ def _align(
             row = batch.item(cells_of(batch).argmax(), ROW)
             raise ValueError(Message("too-many-matches", _TOO_MANY_MATCHES, row=row))
         first_other = corpus.references.starts.item(corpus.given.shape[1])
-        return lattice_distance.align(
-            Task(lattice, hypothesis, *_merged(proposed, codes), first_other), batch
-        )
+        matches, tokens = _merged(proposed, codes)
+        task = Task(lattice, hypothesis, matches, tokens, first_other, _optional(matches, hypothesis))
+        return lattice_distance.align(task, batch)
 
     weights, threads = np.add.reduceat(cells, starts[:-1]), max(_TABLE_CELLS // cells.max(), 1)
     shares = in_shares(
@@ -119,3 +119,11 @@ def _merged(proposed: list[Matches], codes: dict[Kind, int]) -> tuple[np.ndarray
         offset += len(taken)
     table = np.concatenate(tables)
     return table[np.argsort(table[:, TARGET], kind="stable")], np.concatenate(tokens)
+
+
+def _optional(matches: np.ndarray, hypothesis: Lattice) -> np.ndarray:
+    if not len(matches) or matches[0, TARGET] != ANYWHERE:
+        return np.empty(0, np.int32)
+    kinds, anywhere = np.zeros(hypothesis.starts[-1], np.int32), matches[matches[:, TARGET] == ANYWHERE]
+    kinds[anywhere[:, HYP_END]] = anywhere[:, KIND]
+    return kinds

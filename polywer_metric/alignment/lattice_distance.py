@@ -8,6 +8,7 @@ With D[v, j] the least cost of reaching reference node `v` with `j` hypothesis w
     D[u, k] for any k <= j                      for a wildcard from u
     D[v, j - 1] + 1                             an insertion
     D[u, k] + c                                 for a match of the path from u to v with words k + 1 to j
+    D[v, j - 1]                                 for a word j that a match lets stand anywhere
 
 The whole table of each window is filled. Of equally cheap steps, the one listed first is taken.
 """
@@ -38,6 +39,7 @@ class Task(NamedTuple):
     matches: np.ndarray  # sorted by TARGET
     tokens: np.ndarray
     other_references: int  # the first token that is not of a first reference
+    optional: np.ndarray  # if any word may stand anywhere: by hypothesis node, the kind of match, or else 0
 
 
 class _Window(NamedTuple):
@@ -48,6 +50,7 @@ class _Window(NamedTuple):
     offset: int
     heard: np.ndarray
     matches: np.ndarray
+    optional: np.ndarray  # by `j`, or empty
     totals: np.ndarray  # D[v, j] is `totals[v * (len(heard) + 1) + j]`
 
 
@@ -70,7 +73,8 @@ def _align(
         bounds, arcs = windows[index], task.hypothesis.entering
         heard = task.hypothesis.words[arcs[bounds[HYP_FIRST] + 1] : arcs[bounds[HYP_LAST] + 1]]
         matches = task.matches[slices[index, 0] : slices[index, 1]]
-        window = _Window(bounds[ROW], bounds[REF_FIRST], bounds[HYP_FIRST], heard, matches, totals)
+        optional = task.optional[bounds[HYP_FIRST] : bounds[HYP_LAST] + 1]
+        window = _Window(bounds[ROW], bounds[REF_FIRST], bounds[HYP_FIRST], heard, matches, optional, totals)
         _fill(task.reference, window, bounds[REF_LAST])
         edits, taken, words = _trace(task, window, bounds[REF_LAST], found, edits, taken, words)
         if index == 0 or windows[index - 1, ROW] != window.row:
@@ -90,6 +94,7 @@ def _fill(reference: Lattice, window: _Window, last: int) -> None:
     width, match = len(heard) + 1, 0
     for j in range(width):
         totals[j] = WHOLE * j
+    _pass_optional(window.optional, totals)
     for node in range(window.first + 1, last + 1):
         here = totals[(node - window.first) * width :][:width]
         here[:] = _UNREACHED
@@ -103,6 +108,13 @@ def _fill(reference: Lattice, window: _Window, last: int) -> None:
         left = here[0]
         for j in range(width):
             here[j] = left = min(here[j], left + WHOLE)
+        _pass_optional(window.optional, here)
+
+
+@inner
+def _pass_optional(optional: np.ndarray, here: np.ndarray) -> None:
+    for j in range(1, len(optional)):
+        here[j] = min(here[j], here[j - 1] + (0 if optional[j] else WHOLE))
 
 
 @inner
@@ -168,6 +180,8 @@ def _last_step(task: Task, window: _Window, node: int, j: int) -> tuple[int, int
                     return source, k, step.HIT if k == j else step.ABSORBED, False, arc, arc
     if j and total == _total(window, node, j - 1) + WHOLE:
         return node, j - 1, step.INSERTION, False, 0, 0
+    if 0 < j < len(window.optional) and window.optional[j] and total == _total(window, node, j - 1):
+        return node, j - 1, window.optional[j], False, 0, 0
     for index in range(_first_match_into(window.matches, node), len(window.matches)):
         match = window.matches[index]
         if match[HYP_END] - window.offset == j and _through(window, match) == total:

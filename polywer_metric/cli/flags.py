@@ -12,11 +12,12 @@ import typer
 from polywer_metric.options import Options
 
 _FLAG_TYPES: dict[str, Any] = {"cer_threshold": float, "cosine_threshold": float, "spelling_threshold": float}
-_FLAG_TYPES |= {"speakers": bool, "sound": bool, "joins": bool, "numerals": bool, "alternatives": bool}
+_FLAG_TYPES |= {option.name: bool for option in fields(Options) if isinstance(option.default, bool)}
 _FLAG_TYPES |= {"header": int}
 _FLAG_TYPES |= dict.fromkeys(["noise_tags", "language", "reference_column", "tier"], list[str])
 
-_TAG = re.compile(r"\[+[^\]]*\]+|<[^>]*>|[^\s,]+")  # within brackets, a tag may have spaces
+# Within brackets, a tag may have spaces. A pattern runs to the end of its flag.
+_TAG = re.compile(r"re:.+|\[+[^\]]*\]+|<[^>]*>|[^\s,]+")
 
 _INPUT_FLAGS = {
     "format": "Of --ref and --hyp, where they do not show it: lines, kaldi, trn; or each's, as kaldi,lines.",
@@ -91,7 +92,7 @@ def scoring_options(flags: dict[str, Any]) -> dict[str, Any]:
     """The scoring flags that were given, as keyword options."""
     options = {name: flags[name] for name in SCORING_FLAGS if flags.get(name) not in (None, [])}
     if "noise_tags" in options:
-        options["noise_tags"] = _TAG.findall(" ".join(options["noise_tags"]))
+        options["noise_tags"] = [tag for listed in options["noise_tags"] for tag in _TAG.findall(listed)]
     if "language" in options:
         options["language"] = " ".join(options["language"]).replace(",", " ").split()
     return {

@@ -11,7 +11,8 @@ from polywer_metric.configs.callables import identity_of
 from polywer_metric.configs.signature import Signature
 from polywer_metric.matchers.protocol import Kind
 from polywer_metric.options import Options
-from polywer_metric.reference.reading import Reader
+from polywer_metric.reference import advice
+from polywer_metric.reference.reading import Adviser, Reader
 from polywer_metric.text import markup
 from polywer_metric.text.normalizers import BY_NAME, Normalizer
 from polywer_metric.text.words import RowStep
@@ -30,6 +31,10 @@ def normalizer_of(options: Options) -> tuple[list[RowStep], Normalizer]:
     if callable(options.normalizer):
         return [partial(markup.apply_between_brackets, options.normalizer)], Normalizer()
     return [], BY_NAME[options.normalizer]
+
+
+def advisers_of(options: Options) -> list[Adviser]:
+    return [advice.on_buckwalter] if options.normalizer in ("published", "unicode") else []
 
 
 def signature_of(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from polywer_metric.alignment.published_distance import PublishedAligner
-from polywer_metric.configs.config import Config, normalizer_of, signature_of
+from polywer_metric.configs.config import Config, advisers_of, normalizer_of, signature_of
 from polywer_metric.configs.robust import KINDS
 from polywer_metric.matchers.costs import highest_cer
 from polywer_metric.matchers.translation import Translation
@@ -27,7 +27,7 @@ def published(options: Options) -> Config:
     )
     kinds = Transliteration.kind, Translation.kind
     return Config(
-        Reader(tokenizer, pairing_by_unit.pair, switching.in_spans, MAX_WORDS),
+        Reader(tokenizer, pairing_by_unit.pair, switching.in_spans, MAX_WORDS, advisers_of(options)),
         PublishedAligner(highest_cer(options.cer_threshold), *map(KINDS.index, kinds)),
         signature_of("polywer", options, kinds, {}),
         takes_more_references=False,

@@ -2,23 +2,30 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import partial
+from itertools import chain
 
 from polywer_metric.alignment.edits import STEPS
 from polywer_metric.alignment.lattice_aligner import LatticeAligner
-from polywer_metric.configs.config import Config, normalizer_of, signature_of
+from polywer_metric.configs.config import Config, advisers_of, normalizer_of, signature_of
+from polywer_metric.matchers.abbreviations import Abbreviations
+from polywer_metric.matchers.fillers import Fillers
 from polywer_metric.matchers.joins import Joins
 from polywer_metric.matchers.lexicon import Lexicon
+from polywer_metric.matchers.lexicon_files import read_lexicon
 from polywer_metric.matchers.numerals.matcher import Numerals
 from polywer_metric.matchers.protocol import Matcher
 from polywer_metric.matchers.sound.matcher import Sound
 from polywer_metric.matchers.spelling import Spelling
 from polywer_metric.matchers.translation import Translation
 from polywer_metric.matchers.transliteration import Transliteration
+from polywer_metric.matchers.variants import Variants
 from polywer_metric.options import Options
-from polywer_metric.reference import pairing_by_span, switching
+from polywer_metric.reference import advice, pairing_by_span, switching, tagging
 from polywer_metric.reference.reading import Reader
 from polywer_metric.text import markup, normalizers, orthography
+from polywer_metric.text.noise import NoiseTags
 from polywer_metric.text.vocabulary import script_pattern
 from polywer_metric.text.words import Tokenizer
 
@@ -30,11 +37,14 @@ MAX_WORDS = 200_000  # about twenty hours of speech
 MATCHERS: tuple[type[Matcher], ...] = (
     Transliteration,
     Lexicon,
+    Variants,
+    Abbreviations,
     Joins,
     Numerals,
     Spelling,
     Sound,
     Translation,
+    Fillers,
 )
 # Every kind of step, by its number. Both configs report them all, so that their results have the same keys.
 KINDS = (*STEPS, *(matcher.kind for matcher in MATCHERS))
@@ -43,7 +53,14 @@ KINDS = (*STEPS, *(matcher.kind for matcher in MATCHERS))
 def robust(options: Options) -> Config:
     if options.main_script:
         script_pattern(options.main_script)
-    tokenizer = _tokenizer(options)
+    lexicon = read_lexicon(options.lexicon)
+    if lexicon.variants:
+        options = replace(options, lexicon=lexicon)  # so that it is read once
+    normalizer = options.normalizer
+    tags = NoiseTags(
+        options.noise_tags, partial(markup.removes_as_a_tag, normalizer) if callable(normalizer) else None
+    )
+    tokenizer = _tokenizer(options, tags, lexicon.variants)
     matchers = [matcher(options, tokenizer) for matcher in MATCHERS]
     settings = {
         **{name: value for matcher in matchers for name, value in matcher.signature.items()},
@@ -54,8 +71,14 @@ def robust(options: Options) -> Config:
         "rules": RULES_VERSION,
     }
     find_switched = partial(switching.in_spans_or_other_scripts, options.main_script)
+    advisers = [
+        *advisers_of(options),
+        partial(advice.on_languages, options.language),
+        lambda *_: lexicon.notes(),
+    ]
+    without_tags = partial(tagging.without_tags, tags, options.alternatives)
     return Config(
-        Reader(tokenizer, pairing_by_span.pair, find_switched, MAX_WORDS),
+        Reader(tokenizer, pairing_by_span.pair, find_switched, MAX_WORDS, advisers, without_tags),
         LatticeAligner(matchers, KINDS),
         # Its own name, so that it is not cited as the paper's.
         signature_of("polywer-robust", options, [matcher.kind for matcher in matchers], settings),
@@ -63,13 +86,13 @@ def robust(options: Options) -> Config:
     )
 
 
-def _tokenizer(options: Options) -> Tokenizer:
+def _tokenizer(options: Options, tags: NoiseTags, lexicon: list[list[str]]) -> Tokenizer:
     row_steps, normalizer = normalizer_of(options)
     if options.normalizer == "unicode":
-        normalizer = orthography.normalizer_for(options.language)
+        normalizer = orthography.normalizer_for(options.language, orthography.lost_symbols(chain(*lexicon)))
     split = [] if normalizer.splits_characters else [normalizers.split_characters]
     return Tokenizer(
-        blank_tags=markup.NoiseTags(options.noise_tags),
+        blank_tags=tags,
         row_steps=[markup.to_brackets, *row_steps],
         token_steps=[normalizer.spell, *split, normalizers.glue_clitics, normalizer.fold],
         losses=normalizer.losses,

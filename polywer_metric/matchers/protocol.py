@@ -20,6 +20,8 @@ from polywer_metric.text.words import Tokenizer
 
 # A kernel stops looking once it has found more than this, and the rows are refused.
 MAX_MATCHES = 10_000_000
+# For both reference nodes of a free match of one hypothesis word with none of the reference's.
+ANYWHERE = -1
 
 
 class Kind(NamedTuple):
@@ -97,6 +99,11 @@ class Matches(NamedTuple):
     table: np.ndarray
     tokens: np.ndarray  # match `m` takes the reference's `tokens[starts[m]:starts[m + 1]]`
     starts: np.ndarray
+
+    def where(self, wanted: np.ndarray) -> Matches:
+        firsts, ends = self.starts[:-1][wanted], self.starts[1:][wanted]
+        starts = np.concatenate([[0], np.cumsum(ends - firsts)])
+        return Matches(self.kind, self.table[wanted], self.tokens[ranges(firsts, ends)[1]], starts)
 
     @classmethod
     def of_phrases(cls, kind: Kind, ours: Phrases, theirs: Phrases, pairs: np.ndarray) -> Matches:

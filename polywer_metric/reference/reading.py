@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from polywer_metric.messages import Fault, Message, Problem
+from polywer_metric.messages import Fault, Message, Problem, described
 from polywer_metric.reference.annotations import Annotations
 from polywer_metric.reference.corpus import Corpus
 from polywer_metric.reference.suspicions import suspicions
+from polywer_metric.reference.tagging import Columns
 from polywer_metric.segments import ROLES, Segments
-from polywer_metric.text.flaws import ERASED, KEEP_LETTERS, MARKUP_PROBLEMS, Flaw
+from polywer_metric.text.damage import rows_with_lost_letters
+from polywer_metric.text.flaws import ERASED, KEEP_LETTERS, LOST_LETTERS, MARKUP_PROBLEMS, Flaw
 from polywer_metric.text.vocabulary import Vocabulary
 from polywer_metric.text.words import Tokenizer, Words, stacked
 
@@ -24,6 +26,8 @@ _TOO_LONG = Problem(
     "Split it into shorter rows, such as one for each utterance.",
 )
 
+Adviser = Callable[[Corpus, Segments], Iterable[Message]]
+
 
 @dataclass(frozen=True)
 class Reader:
@@ -33,14 +37,21 @@ class Reader:
     pair: Callable[[Words, Words, Words], tuple[Annotations, list[Fault]]]
     find_switched: Callable[[Words, Vocabulary], np.ndarray]
     max_words: int
+    advisers: Sequence[Adviser] = ()
+    without_tags: Callable[[Columns], tuple[Columns, list[Message]]] = lambda columns: (columns, [])
 
     def read(self, segments: Segments, *, allow_erasure: bool = False) -> Corpus:
         faults, texts = list(segments.faults), segments.texts()
         for role in ROLES[2:]:
             texts[role] = _without_copies(texts[role], segments.references)
         texts["prediction"] = texts.pop("prediction")  # last, as it alone has no inline alternatives
-        cut = [self._within_limit(role, column, faults) for role, column in texts.items()]
-        vocabulary, split = self.tokenizer.split(cut, references=len(cut) - 1)
+        texts = {role: self._within_limit(role, column, faults) for role, column in texts.items()}
+        spoken, notes = self.without_tags(texts)
+        vocabulary, split = self.tokenizer.split([*texts.values()], len(texts) - 1, [*spoken.values()])
+        if not allow_erasure:
+            faults += _lost_letters(spoken)
+        else:
+            notes += map(described, _lost_letters(spoken)[:1])
         columns = dict(zip(texts, split, strict=True))
         for role in segments.texts():
             faults += self._word_faults(role, columns[role], allow_erasure)
@@ -55,9 +66,10 @@ class Reader:
         for version, column in enumerate(segments.more_references, 1):
             given[version] = list(map(bool, column))
         switched, marked = self.find_switched(references, vocabulary), self.tokenizer.reads_alternatives
-        notes = list(_erasures(columns, segments.first_row, allow_erasure))[:1]
+        notes += list(_erasures(columns, segments.first_row, allow_erasure))[:1]
         corpus = Corpus(vocabulary, split[-1], references, given, marked, annotations, switched, [], notes)
-        notes += suspicions(corpus, segments)
+        for adviser in (suspicions, *self.advisers):
+            notes += adviser(corpus, segments)
         return refusing(corpus, faults)
 
     def _within_limit(self, role: str, texts: list[str], faults: list[Fault]) -> list[str]:
@@ -96,6 +108,12 @@ def _without_copies(annotations: list[str], references: list[str]) -> list[str]:
         "" if text == same and "[" not in text else text
         for text, same in zip(annotations, references, strict=True)
     ]
+
+
+def _lost_letters(columns: Columns) -> list[Fault]:
+    """A recogniser may write such marks by itself, so a prediction is not looked at."""
+    written = {role: texts for role, texts in columns.items() if role != "prediction" and any(texts)}
+    return [LOST_LETTERS.at(row, role) for role in written for row in rows_with_lost_letters(written[role])]
 
 
 def _erasures(columns: dict[str, Words], first_row: int, allow_erasure: bool) -> Iterator[Message]:

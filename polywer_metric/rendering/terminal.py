@@ -63,7 +63,10 @@ def summary(result: Summary) -> RenderableType:
     counts = ", ".join(f"{kind.figure} {figures[kind.figure]:,}" for kind in LISTED if figures[kind.figure])
     breakdowns = (piece for column in result.groups for piece in (_breakdown(result, column), ""))
     tables = *breakdowns, *_speakers(result)
-    return Group(rates, "", Text(f"{size}: {counts}"), "", *tables, plain(str(result.signature), "dim"))
+    notes = (plain(note, "dim") for note in result.notes if note.quiet)  # the others were warnings
+    return Group(
+        rates, "", Text(f"{size}: {counts}"), *notes, "", *tables, plain(str(result.signature), "dim")
+    )
 
 
 def _speakers(result: Summary) -> list[RenderableType]:

@@ -69,7 +69,8 @@ class Summary:
     def noting(self, notes: Iterable[Message]) -> Summary:
         by_subject: dict[str, Message] = {}
         for note in (*self.notes, *notes):
-            by_subject.setdefault(note.subject, note)
+            earlier = by_subject.get(note.subject)
+            by_subject[note.subject] = earlier.merged(note) if earlier else note
         return replace(self, notes=tuple(by_subject.values()))
 
     def kept_parts(self) -> tuple[ScoredRows, ...]:

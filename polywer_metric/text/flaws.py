@@ -57,3 +57,9 @@ ERASED = Problem(
     "has words in letters that the published normaliser erases, as it does all but basic Latin and Arabic",
     KEEP_LETTERS,
 )
+LOST_LETTERS = Problem(
+    "lost-letters",
+    "has runs of ? or the mark U+FFFD where letters were lost, as a wrong encoding leaves them",
+    "Save the original again as UTF-8: in Excel, as CSV UTF-8 or as a workbook. If the marks stand for "
+    "unclear speech, name them in <noise_tags=> under the robust config.",
+)

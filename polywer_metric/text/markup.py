@@ -1,34 +1,17 @@
-"""The steps that need a whole row: noise tags, other corpora's span markup, and users' own normalisers."""
+"""The steps that need a whole row: other corpora's span markup, and users' own normalisers."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 from polywer_metric.text.alternatives import MARKS
-from polywer_metric.text.normalizers import PART_OF_A_WORD
 
 _LANGUAGE_TAG = re.compile(r"\[\[(/?)([A-Za-z]{2,3}(?:-[A-Za-z]{2,4})?)\]\]")
 _POINT_OF_INTEREST = re.compile(r"<tag\s([^<>]*)(>?)")
 _BRACKET = re.compile(r"([\[\]])")
 _BRACKET_OR_MARK = re.compile(rf"([\[\]]| [{MARKS}] )")
-
-
-class NoiseTags:
-    """Turns each tag into as many spaces, so that every word keeps its place."""
-
-    def __init__(self, tags: Sequence[str]) -> None:
-        self._pattern = re.compile("|".join(map(re.escape, sorted(tags, key=len, reverse=True))) or "(?!)")
-
-    def __call__(self, texts: list[str]) -> list[str]:
-        return [self._pattern.sub(_blanked, text) for text in texts]
-
-
-def _blanked(tag: re.Match[str]) -> str:
-    """A tag such as `uh` must not be cut out of `huh`."""
-    edges = (tag.string[at - 1 : at + 1] for at in tag.span() if 0 < at < len(tag.string))
-    return tag[0] if any(all(map(PART_OF_A_WORD.match, edge)) for edge in edges) else " " * len(tag[0])
 
 
 def to_brackets(texts: list[str]) -> list[str]:
@@ -53,6 +36,12 @@ def _apply(normalizer: Callable[[str], Any], text: str) -> str:
             before, after = (" " if edge.isspace() else "" for edge in (piece[0], piece[-1]))
             pieces[index] = before + _BRACKET.sub(" ", _as_text(normalizer(piece))) + after
     return "".join(pieces)
+
+
+def removes_as_a_tag(normalizer: Callable[[str], Any], bracketed: str) -> bool:
+    """Whether a user's normaliser deletes some words because they are in brackets, as Whisper's does."""
+    inside, alone = (_BRACKET.sub("", _as_text(normalizer(text))) for text in (bracketed, bracketed[1:-1]))
+    return not inside.strip() and bool(alone.strip())
 
 
 def _as_text(result: Any) -> str:

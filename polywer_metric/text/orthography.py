@@ -5,8 +5,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Iterable, Sequence
+from functools import lru_cache, partial
 
 import regex
 
@@ -15,22 +15,37 @@ from polywer_metric.text.languages import Language, rewrite, tables_of
 from polywer_metric.text.normalizers import CLUSTER, SPACED_LETTER, Normalizer
 
 # A clitic that was split off keeps its apostrophe, so `we 'll` can join to `we'll` and never to `well`.
-SPLIT_CLITIC = regex.compile(r"(?<!\S)(?:'(?:s|t|d|m|ll|re|ve)(?![\w'])|(?:[cdjlmnst]|qu)'(?!\S))")
+SPLIT_CLITIC = regex.compile(
+    r"(?<!\S)(?:'(?:s|t|d|m|ll|re|ve)(?![\w'])|(?:[cdjlmnst]|qu)'(?!\S))|(?<=\w\.)'s\b"
+)
 _NAME_WITH_SIGN = r"(?:(?<=[a-z])(?:\+\+|\+(?![0-9])|#)(?![a-z+#]))?"  # C++, C#
 _LETTERS = rf"{SPACED_LETTER}[{SPACED_LETTER}\p{{M}}]*"
 _WITHIN_WORD = rf"(?:\]?'|{numbers.SEPARATOR}|'?[\[\]]+)"
 _WORD = rf"\[?{numbers.PREFIX}{_LETTERS}(?:{_WITHIN_WORD}{_LETTERS})*{numbers.SUFFIX}{_NAME_WITH_SIGN}\]?"
 _TOKEN = regex.compile(rf"{CLUSTER}|{SPLIT_CLITIC.pattern}|{_WORD}|[\[\]\n&]|{numbers.LONE_SYMBOL}", regex.V1)
 
+_SYMBOL = r"[\p{S}@#*/\\]"
+_WITH_SYMBOL = regex.compile(rf"(?:{_SYMBOL}++|\.(?=\p{{L}}))\w*+|\w++{_SYMBOL}++")
 
-def normalizer_for(codes: tuple[str, ...]) -> Normalizer:
+Phrase = tuple[str, ...]
+
+
+def normalizer_for(codes: tuple[str, ...], symbols: frozenset[str] = frozenset()) -> Normalizer:
+    """Each of `symbols` stays a word as it is."""
     languages = tables_of(codes)
     fold = partial(normalizers.fold_arabic, but=_distinct_letters(languages))
-    own_spell = partial(spell, languages=languages, decimal_comma=numbers.has_decimal_comma(codes))
+    own_spell = partial(
+        spell, languages=languages, decimal_comma=numbers.has_decimal_comma(codes), token=_token(symbols)
+    )
     return Normalizer(own_spell, fold, splits_characters=True)
 
 
-def spell(block: str, languages: Sequence[Language] = (), decimal_comma: bool = False) -> str:
+def spell(
+    block: str,
+    languages: Sequence[Language] = (),
+    decimal_comma: bool = False,
+    token: regex.Pattern[str] = _TOKEN,
+) -> str:
     block = normalizers.without_invisibles(folds.before_normal_form(block))
     block = normalizers.in_normal_form(numbers.fold(block, decimal_comma=decimal_comma))
     for language in languages:
@@ -38,7 +53,33 @@ def spell(block: str, languages: Sequence[Language] = (), decimal_comma: bool = 
     block = folds.after_normal_form(normalizers.in_lower_case(block), _distinct_letters(languages))
     for language in languages:
         block = rewrite(block, language.folds)
-    return " ".join(_TOKEN.findall(normalizers.with_ascii_digits(block)))
+    return " ".join(token.findall(normalizers.with_ascii_digits(block)))
+
+
+def listed_phrases(listed: str, codes: tuple[str, ...]) -> list[Phrase]:
+    """The phrases that a language's table lists between commas, as words of a row would be."""
+    normalizer = normalizer_for(codes)
+    block = normalizer.fold(normalizer.spell(listed.replace(",", "\n")))
+    return [tuple(line.split()) for line in block.split("\n") if line.strip()]
+
+
+def lost_symbols(texts: Iterable[str]) -> frozenset[str]:
+    """The words of some texts that would lose a symbol at their edge, or are one: `.NET`, `A*`, `@`."""
+    words = {word for text in texts for word in text.split() if _WITH_SYMBOL.fullmatch(word)}
+    folded = (normalizers.in_lower_case(normalizers.in_normal_form(word)) for word in words)
+    return frozenset(word for word in folded if word and word != spell(word))
+
+
+@lru_cache(maxsize=16)
+def _token(symbols: frozenset[str]) -> regex.Pattern[str]:
+    if not symbols:
+        return _TOKEN
+    # A word with letters is kept only where it stands alone, so that `.net` is not cut out of `php.network`.
+    names = [each for each in symbols if any(map(str.isalnum, each))]
+    alone = rf"(?<!{SPACED_LETTER})\L<names>(?!{SPACED_LETTER})|" if names else ""
+    signs = r"|\L<signs>" if len(names) < len(symbols) else ""
+    lists = {"names": names, "signs": symbols.difference(names)}
+    return regex.compile(alone + _TOKEN.pattern + signs, regex.V1, ignore_unused=True, **lists)
 
 
 def _distinct_letters(languages: Sequence[Language]) -> str:

@@ -60,6 +60,18 @@ class Vocabulary:
     def words(self) -> list[str]:
         return self.block.split("\n")[:-1]
 
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        return dict(zip(self.words, range(len(self)), strict=True))
+
+    @cached_property
+    def _traits(self) -> int:
+        return int(np.bitwise_or.reduce(self.spellings.traits))
+
+    def has(self, traits: int) -> bool:
+        """Whether some word has one of these."""
+        return bool(self._traits & traits)
+
     def traits_of_script(self, name: str) -> int:
         """The bits that the letters of a Unicode script have in this vocabulary."""
         letters = script_pattern(name).findall("".join(self._characters))

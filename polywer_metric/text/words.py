@@ -77,17 +77,24 @@ class Tokenizer:
     splits_characters: bool
     reads_alternatives: bool = False
 
-    def split(self, columns: Sequence[list[str]], references: int = 0) -> tuple[Vocabulary, list[Words]]:
-        """Columns of equal length, which then share one vocabulary. So many of the first are references."""
+    def split(
+        self, columns: Sequence[list[str]], references: int = 0, blanked: Sequence[list[str]] = ()
+    ) -> tuple[Vocabulary, list[Words]]:
+        """Columns of equal length, which then share one vocabulary. So many of the first are references.
+
+        `blanked` has them without their tags, if the caller has seen to that.
+        """
         few = len(columns[0]) < _FEW_TEXTS
         with _SMALL_JOBS.running(_SECONDS_A_CHARACTER * sum(map(len, chain(*columns))) if few else inf):
-            return self._split(columns, references)
+            return self._split(columns, references, blanked or list(map(self.blank_tags, columns)))
 
-    def _split(self, columns: Sequence[list[str]], references: int) -> tuple[Vocabulary, list[Words]]:
+    def _split(
+        self, columns: Sequence[list[str]], references: int, blanked: Sequence[list[str]]
+    ) -> tuple[Vocabulary, list[Words]]:
         rows, weights = len(columns[0]), lengths_of(columns[0])
         flaws = np.zeros((len(columns), rows), np.uint16)
         columns = [
-            self._prepare(column, index < references, flaws[index]) if any(column) else []
+            self._prepare(column, blanked[index], index < references, flaws[index]) if any(column) else []
             for index, column in enumerate(columns)
         ]
         used = [index for index, column in enumerate(columns) if column]
@@ -113,8 +120,9 @@ class Tokenizer:
         in_shares(expand, np.full(len(used), weights.sum()), worthwhile=_WORTH_A_THREAD)
         return vocabulary, split
 
-    def _prepare(self, texts: list[str], is_reference: bool, flaws: np.ndarray) -> list[str]:
-        blanked = self.blank_tags(texts)
+    def _prepare(
+        self, texts: list[str], blanked: list[str], is_reference: bool, flaws: np.ndarray
+    ) -> list[str]:
         if self.reads_alternatives:
             blanked = list(map(alternatives.without_marks, blanked))
             for row in range(len(texts) if is_reference else 0):

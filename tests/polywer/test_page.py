@@ -51,12 +51,13 @@ def test_every_kind_of_step_is_drawn_and_explained():
         [None, "رحت [مقهى]", None, None, None],
     )
     robust = score(
-        ["मेरा कंप्यूटर", "anymore", "OK,", "colour", "hi"],
-        ["मेरा computer", "any more", "Okay!", "color", "hello"],
-        more_references=[[], [], [], [], ["hi"]],
+        ["मेरा कंप्यूटर", "anymore", "OK,", "collar", "hi", "color Mr 5"],
+        ["मेरा computer", "any more", "Okay!", "colar", "hello", "colour um mister five"],
+        more_references=[[], [], [], [], ["hi"], []],
         config="robust",
         lexicon={"okay": "ok"},
         spelling_threshold=0.25,
+        optional_fillers=True,
     )
     drawn = {"hit"}
     for report in (published, robust):

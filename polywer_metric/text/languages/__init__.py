@@ -35,7 +35,8 @@ class Language:
     distinct_letters: str = ""  # which the folds for any language would merge or drop
     free_spacing: bool = False  # whether writers disagree on where spaces go
     spellings: Rewrites = ()  # two words are variants if these make them equal
-    abbreviations: Sequence[str] = ()  # each is its forms, between commas
+    variants: Sequence[str] = ()  # each is its forms, between commas
+    abbreviations: Sequence[str] = ()  # likewise
     fillers: str = ""  # between commas
     not_fillers: str = ""  # its own words that are fillers in English
 

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import warnings
 from importlib.resources import files
 
 import pytest
@@ -129,11 +130,27 @@ def test_published_keeps_its_own_unicode_normalizer():
     assert score(["كيك c"], ["کیک C++"], normalizer="unicode").errors == 1
 
 
+def test_a_language_without_a_table_gets_a_note():
+    assert codes(robust("a", "a", language=["wo", "fr"])) == ["no-language-table"]
+
+
+@pytest.mark.parametrize(
+    ("prediction", "reference", "language"),
+    [("еще", "ещё", "ru"), ("हूं", "हूँ", "hi"), ("Işık", "ışık", "tr"), ("할수 있다", "할 수있다", "ko")],
+)
+def test_a_note_says_when_naming_the_language_would_matter(prediction, reference, language):
+    (note,) = robust(prediction, reference).notes
+    assert f'language="{language}"' in note
+    assert robust(prediction, reference, language=language).errors == 0
+    with warnings.catch_warnings(action="error"):
+        robust(reference, reference)
+
+
 def test_every_table_loads_and_none_before_it_is_used():
     tables = [path.name for path in files("polywer_metric.text.languages").iterdir() if ".toml" in path.name]
     assert len(tables) > 20
     for name in tables:
         language = table_of(name.removesuffix(".toml")).code
-        assert robust("Ab ab", "ab ab", language=language).errors == 0
+        assert robust("Ab ab", "ab ab", language=language, optional_fillers=True).errors == 0
     check = "import sys, polywer_metric.scorer; assert not {'opencc', 'langcodes'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", check], check=True)

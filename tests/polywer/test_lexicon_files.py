@@ -1,0 +1,111 @@
+"""Lexicons in each form that people keep them in."""
+
+import json
+
+import openpyxl
+import pytest
+
+from polywer_metric import score
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
+GLM = """;; rules
+* name "test.glm"
+* case_sensitive = 'F'
+GONNA => GOING TO / [ ] __ [ ] ;; per AHD
+[HE'S] => [{HE IS / HE HAS}] / [ ] __ [ ]
+UH => %HESITATION / [ ] __ [ ]
+UM => %HESITATION / [ ] __ [ ]
+Falkner => Faulkner / [William ] __
+OH =>  / [ ] __ [ ]
+"""
+
+
+def robust(prediction, reference, lexicon, **options):
+    return score([prediction], [reference], config="robust", lexicon=lexicon, sound=False, **options)
+
+
+def saved(tmp_path, name, content):
+    (tmp_path / name).write_text(content if isinstance(content, str) else json.dumps(content))
+    return tmp_path / name
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", 'yes,"yeah, yep"\n'),
+        ("a.csv", 'yes,"yeah; yep"\n'),
+        ("a.tsv", "yes\tyeah, yep\n"),
+        ("a.json", [["yes", "yeah", "yep"]]),
+        ("a.json", [["yes", ["yeah", "yep"]]]),
+        ("a.json", [{"word": "yes", "variant": "yeah"}, {"word": "yes", "variant": "yep", "note": "no"}]),
+        ("a.json", [{"id": 1, "word": "yes", "variants": ["yeah", "yep"]}]),
+        ("a.jsonl", '{"word": "yes", "variants": "yeah, yep"}\n\n'),
+    ],
+)
+def test_each_form_gives_its_variants(tmp_path, name, content):
+    assert robust("yeah yep no", "yes yes yes", saved(tmp_path, name, content)).errors == 1
+
+
+def test_a_workbook(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["My words"], [], ["Word", "Variants", "Notes"], ["yes", "yeah, yep", "no"], ["dozen", 12]]:
+        book.active.append(row)
+    book.save(tmp_path / "a.xlsx")
+    assert robust("yeah yep no 12", "yes yes yes dozen", tmp_path / "a.xlsx").errors == 1
+
+
+def test_a_file_that_declares_format_1_keeps_each_cell_whole(tmp_path):
+    path = saved(tmp_path, "a.txt", "# polywer-lexicon 1\nthanks\tthank you, sir\n")
+    assert robust("thank you sir", "thanks", path).errors == 0
+    report = robust("sir", "thanks", path)
+    assert (report.errors, [note.code for note in report.notes]) == (1, ["lexicon-whole-cells"])
+
+
+def test_a_glm_file(tmp_path):
+    path = saved(tmp_path, "en.glm", GLM)
+    report = robust("gonna he's um", "going to he has uh", path)
+    assert report.errors == 0
+    assert report.notes[0].fields["rules"] == "2 rules"
+    for near_miss in [("he is", "he has"), ("uh", "hesitation"), ("Falkner", "Faulkner")]:
+        assert robust(*near_miss, path).errors == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.json", "5", "not a mapping or a list"),
+        ("a.json", ["ok", "okay"], "Entry 1"),
+        ("a.json", [["ok", 5]], "a text or a list of texts"),
+        ("a.xlsx", "ok,okay", "as a workbook"),
+        ("a.glm", "ok,okay", "no line has a rule"),
+    ],
+)
+def test_a_bad_file_is_refused_with_its_cause(tmp_path, name, content, cause):
+    with pytest.raises(ValueError, match=cause):
+        robust("a", "a", saved(tmp_path, name, content))
+
+
+def test_symbols_are_kept():
+    lexicon = {"C++": "cpp", "C#": "csharp", "@": "at"}
+    assert robust("cpp csharp me at home", "C++ C# me@home", lexicon).errors == 0
+    assert robust("csharp cpp at", "C++ C ~", lexicon).errors == 2
+    assert [robust("dot net", text, {".NET": "dot net"}).errors for text in ("(.net)", "net")] == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("reference", "right", "wrong"),
+    [
+        ("الmeeting", "الاجتماع", "اجتماع"),
+        ("ال[meeting]", "ال اجتماع", "واجتماع"),
+        ("ال meeting", "الاجتماع", "بالاجتماع"),
+        ("والكمبيوتر", "والحاسوب", "الحاسوب"),
+        ("meeting에", "회의에", "회의가"),
+        ("الcoffee shop", "المقهى", "مقهى"),
+        ("meeting's", "session's", "session"),
+    ],
+)
+def test_an_entry_is_seen_through_a_clitic(reference, right, wrong):
+    lexicon = {"meeting": ["اجتماع", "회의", "session"], "كمبيوتر": "حاسوب", "coffee shop": "مقهى"}
+    assert robust(right, reference, lexicon).errors == robust(reference, right, lexicon).errors == 0
+    assert robust(wrong, reference, lexicon).errors >= 1
