@@ -116,7 +116,7 @@ class SpeakerScorer:
         distinct = list(places)
         batch_of = np.cumsum([len(said) + len(heard) for said, heard in distinct]) // _TEXT_AT_ONCE
         found = np.empty((len(distinct), 2))
-        for start, end in pairwise([0, *(np.flatnonzero(np.diff(batch_of)) + 1), len(distinct)]):
+        for start, end in pairwise([0, *(np.flatnonzero(np.diff(batch_of)) + 1).tolist(), len(distinct)]):
             part = self.score_rows(_as_rows(distinct[start:end]))
             found[start:end] = np.column_stack([part.count("errors"), part.count("word_errors")])
             found[start:end][part.count("rows") == 0] = np.nan
@@ -136,25 +136,20 @@ class SpeakerScorer:
 def _meetings(segments: Segments) -> tuple[list[Meeting], list[Fault]]:
     meetings, faults = [], list(segments.faults)
     for row, turns in enumerate(segments.turns or [Turns()] * len(segments)):
-        texts = {"reference": segments.references[row], "prediction": segments.predictions[row]}
-        if turns.reference or turns.prediction:  # a side that is plain text is one speaker's
-            sides = (
-                side or [Turn(text)] * bool(text)
-                for side, text in zip(turns[:2], texts.values(), strict=True)
-            )
-            turns = Turns(*sides, turns.recording)
-        problems = [_PART.at(row, "reference")] * (turns.recording not in (None, segments.id_of(row)))
-        problems += [
-            problem.at(row, role)
-            for (role, text), side in zip(texts.items(), turns, strict=False)
-            for problem, has_it in (
-                (_NO_TURNS, joined_text(side) != text),
-                (_TOO_MANY, len({turn.speaker for turn in side}) > MAX_SPEAKERS),
-            )
-            if has_it
-        ]
-        faults += problems[:1]
-        meetings.append(Meeting.of(Turns() if problems else turns))
+        sides = {
+            "reference": (turns.reference, segments.references[row]),
+            "prediction": (turns.prediction, segments.predictions[row]),
+        }
+        found = [_PART.at(row, "reference")] * (turns.recording not in (None, segments.id_of(row)))
+        for role, (side, text) in sides.items():
+            if joined_text(side) != text and (side or not (turns.reference or turns.prediction)):
+                found.append(_NO_TURNS.at(row, role))
+            if len({turn.speaker for turn in side}) > MAX_SPEAKERS:
+                found.append(_TOO_MANY.at(row, role))
+        # A side that is plain text is one speaker's.
+        said, heard = (side or [Turn(text)] * bool(text) for side, text in sides.values())
+        faults += found[:1]
+        meetings.append(Meeting.of(Turns() if found else Turns(said, heard)))
     return meetings, faults
 
 

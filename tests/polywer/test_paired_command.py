@@ -1,11 +1,13 @@
 """`polywer score --ref --hyp`, on small files and on those of other scorers."""
 
 import json
+import re
 import warnings
 
 import pytest
 from typer.testing import CliRunner
 
+import polywer_metric
 from polywer_metric import read_paired, score_dataset
 from polywer_metric.cli.app import app
 
@@ -76,3 +78,48 @@ def test_the_kazakh_benchmark_with_both_transcripts(score, shared_data):
     one, both = score(*given), score(*given, "--reference-column", "transcript_normalized_written")
     assert one["rows"] == both["rows"] == 31
     assert both["polywer"] < one["polywer"] < one["wer"] == both["wer"]
+
+
+@pytest.mark.parametrize(
+    ("ref", "hyp", "rate"),
+    [
+        *(
+            (f"ref.{suffix}", f"hyp_all_wrong.{suffix}", 1)
+            for suffix in ("ctm", "jsonl", "srt", "stm", "vtt")
+        ),
+        ("ref.srt", "hyp_perfect.srt", 0),
+        ("ref2.csv", "hyp2.csv", 0),
+        ("ref_plain.txt", "hyp_whispercpp.txt", 0),
+        ("ref.stm", "hyp.ctm", 0),
+        ("ref_pipe.txt", "hyp_pipe.txt", 0.2),
+        ("recogs-test.txt", None, 0.5),
+    ],
+)
+def test_files_that_are_easily_misread(score, shared_data, ref, hyp, rate):
+    folder = shared_data / "polywer/misread_files"
+    given = ("--ref", folder / ref, "--hyp", folder / hyp) if hyp else (folder / ref,)
+    assert score(*given, *ROBUST)["polywer"] == rate
+
+
+def test_sclites_counts_on_stm_and_ctm(score, shared_data):
+    """sclite takes the best of a CTM's alternatives, which in each of these three groups is the last."""
+    stm, ctm = (shared_data / "polywer/sctk" / name for name in ("lvc_ref.stm", "lvc_hyp.ctm"))
+    best = re.sub(r".*<ALT_BEGIN>\n.*\n.*<ALT>\n(.*\n).*<ALT_END>\n", r"\1", ctm.read_text())
+    for hyp, errors, notes in (best, 937, []), (ctm.read_text(), 941, ["ctm-alternatives"]):
+        found = score("--ref", stm, "--hyp", "hyp", *ROBUST, "--normalizer", "none", hyp=hyp.lower())
+        assert (round(found["wer"] * found["words"]), found["rows"], found["notes"]) == (errors, 61, notes)
+    assert score("--ref", stm, "--hyp", ctm, *ROBUST)["errors"] <= 937
+
+
+@pytest.mark.parametrize("hyp", ["google.nlp", "rev_kaldi.ctm", "rev_espnet.txt"])
+def test_an_earnings_call_in_three_formats(score, shared_data, hyp):
+    def words(name, field):
+        lines = (shared_data / "polywer/earnings21" / name).read_text().splitlines()
+        return " ".join(map(field, lines[name.endswith(".nlp") :]))
+
+    fields = {"nlp": lambda line: line.split("|")[0], "ctm": lambda line: line.split()[4], "txt": str}
+    said, heard = words("reference.nlp", fields["nlp"]), words(hyp, fields[hyp[-3:]])
+    ref, hyp = (shared_data / "polywer/earnings21" / name for name in ("reference.nlp", hyp))
+    expected = polywer_metric.score(heard, said, config="robust").to_dict()
+    assert expected["wer"] < 0.2
+    assert score("--ref", ref, "--hyp", hyp, *ROBUST).items() >= expected.items()

@@ -28,9 +28,16 @@ def _looks_like(top: Top) -> bool:
     return top.mostly(_LINE) and top.has(_NOT_DIGITS)
 
 
+def _kept_after(last: Utterance, word: Utterance) -> Utterance:
+    """Kaldi's times are averages over a lattice, so a word may start just before the one it follows."""
+    overlaps = (word.start or 0) < (last.start or 0) < (word.end or 0)
+    same = (word.speaker, word.recording, word.channel) == (last.speaker, last.recording, last.channel)
+    return word._replace(start=last.start) if overlaps and same else word
+
+
 def read(file: File, reading: Reading) -> Iterator[Utterance]:
     opened = first_group = 0  # the line of the <ALT_BEGIN> that is open
-    skipping = False
+    skipping, last = False, Utterance(0, "")
     for number, line in numbered_lines(file):
         if not line or line.startswith(";;"):
             continue
@@ -51,7 +58,10 @@ def read(file: File, reading: Reading) -> Iterator[Utterance]:
         elif not skipping and word != "@":
             speaker = fields[7] if len(fields) == 8 and fields[7] not in _NO_SPEAKER else None
             times = lasting(file, number, start, duration)
-            yield Utterance(number, without_tags(word), *times, speaker, recording, channel)
+            last = _kept_after(
+                last, Utterance(number, without_tags(word), *times, speaker, recording, channel)
+            )
+            yield last
     if opened:
         raise fault(file, opened, "<ALT_BEGIN> has no <ALT_END>. Add it. Is the file cut short?")
     if first_group:
