@@ -14,7 +14,9 @@ from polywer_metric.matchers.fillers import Fillers
 from polywer_metric.matchers.joins import Joins
 from polywer_metric.matchers.lexicon import Lexicon
 from polywer_metric.matchers.lexicon_files import read_lexicon
+from polywer_metric.matchers.numerals.guard import WithoutWrongNumbers
 from polywer_metric.matchers.numerals.matcher import Numerals
+from polywer_metric.matchers.numerals.reader import reader_for
 from polywer_metric.matchers.protocol import Matcher
 from polywer_metric.matchers.sound.matcher import Sound
 from polywer_metric.matchers.spelling import Spelling
@@ -46,6 +48,8 @@ MATCHERS: tuple[type[Matcher], ...] = (
     Translation,
     Fillers,
 )
+# These match what is only alike, which two numbers must never be.
+GRADED = (Transliteration, Joins, Spelling, Sound, Translation)
 # Every kind of step, by its number. Both configs report them all, so that their results have the same keys.
 KINDS = (*STEPS, *(matcher.kind for matcher in MATCHERS))
 
@@ -62,6 +66,8 @@ def robust(options: Options) -> Config:
     )
     tokenizer = _tokenizer(options, tags, lexicon.variants)
     matchers = [matcher(options, tokenizer) for matcher in MATCHERS]
+    reader = reader_for(options, tokenizer)
+    matchers = [WithoutWrongNumbers(each, reader) if isinstance(each, GRADED) else each for each in matchers]
     settings = {
         **{name: value for matcher in matchers for name, value in matcher.signature.items()},
         "noise": ",".join(sorted(options.noise_tags)) or None,

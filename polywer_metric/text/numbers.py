@@ -33,6 +33,8 @@ SUFFIX = rf"(?:(?<=[0-9])(?:{_DEGREES}|°|{_SYMBOL}(?![0-9])))?"
 LONE_SYMBOL = rf"{_SYMBOL}(?!\p{{Latin}})|{_DEGREES}"
 
 _MINUS = regex.compile(r"[−﹣]|(?<!\S)[–‐‑](?=\p{Sc}?\d)")
+# NFKC would make 102 of 10², and 11⁄2 of 1½.
+_RAISED = regex.compile(r"[²³¹⁰⁴-⁹₀-₉¼-¾⅐-⅞](?<=\d.)")
 _LIST_COMMA = regex.compile(r"(?<=\d)[，،](?=\d)")
 _GROUPED = regex.compile(r"(?<![\d.,٬])(?!0)\d{1,3}(?:[,٬]\d\d)*(?:[,٬]\d{3})+(?!,?\d)")
 
@@ -50,4 +52,4 @@ def fold(block: str, *, decimal_comma: bool) -> str:
         return number[0] if is_decimal else regex.sub(r"\D", "", number[0])
 
     block = _LIST_COMMA.sub(" ", _MINUS.sub("-", block)).replace("٪", "%")
-    return _GROUPED.sub(ungrouped, block)
+    return _GROUPED.sub(ungrouped, _RAISED.sub(r" \g<0>", block))

@@ -2,43 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from polywer_metric.matchers.numerals.grammar import Parser
 from polywer_metric.matchers.numerals.lexer import Language
 from polywer_metric.matchers.numerals.phrase import Mention, Phrase, Reading, Value
-from polywer_metric.matchers.numerals.written import DIGITS, THREE_DECIMALS, Digits
+from polywer_metric.matchers.numerals.written import DIGITS, THREE_DECIMALS
 
 READ_OUT = "read out"
-_LONGEST_PREFIX = 4
 
 
-def amounts_in(phrase: Phrase, digits: Digits, language: Language) -> Iterator[Mention]:
-    parser = Parser(phrase, digits, language)
+def amounts_in(parser: Parser, starts: Iterable[int] = ()) -> Iterator[Mention]:
+    """Those that begin at `starts`, or anywhere."""
+    phrase, language = parser.phrase, parser.language
+    starts = starts or {*parser.digits.values, *language.starts(phrase.text, phrase.word_starting)}
+    if not (starts := [start for start in starts if parser.words_at(start)]):
+        return
     others = (
         [match.span() for match in language.not_numbers.finditer(phrase.text)] if language.not_numbers else []
     )
     other_until = {place: end for start, end in others for place in range(start, end)}
-    for start in _starts(phrase, digits, language):
-        if parser.words_at(start):
-            for mention in _mentions_at(start, parser, phrase, digits, language):
-                if mention.end > other_until.get(start, 0):
-                    yield mention
+    for start in starts:
+        yield from (each for each in _mentions_at(start, parser) if each.end > other_until.get(start, 0))
 
 
-def _starts(phrase: Phrase, digits: Digits, language: Language) -> set[int]:
-    starts = {*phrase.word_starting, *digits.values}
-    if language.before:
-        for word in phrase.word_starting:
-            if longest := language.before.match(phrase.text, word, word + _LONGEST_PREFIX):
-                ends = range(word + 1, longest.end() + 1)
-                starts.update(end for end in ends if language.before.fullmatch(phrase.text, word, end))
-    return starts
+def _mentions_at(start: int, parser: Parser) -> Iterator[Mention]:
+    phrase, digits, language = parser.phrase, parser.digits, parser.language
 
-
-def _mentions_at(
-    start: int, parser: Parser, phrase: Phrase, digits: Digits, language: Language
-) -> Iterator[Mention]:
     def mentions(end: int, value: Value, ordinal: bool, written: bool) -> Iterator[Mention]:
         if not ordinal or language.table.bare_ordinals:
             yield Mention(start, end, Reading(value), written)

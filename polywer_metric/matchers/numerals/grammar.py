@@ -6,7 +6,7 @@ less than 100), and a scale multiplies the terms before it that are smaller than
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -16,6 +16,9 @@ from polywer_metric.matchers.numerals.table import Tens
 from polywer_metric.matchers.numerals.written import Digits
 
 MOST_READ_OUT = 20  # digits said one by one
+_SCALES = (Role.SCALE, Role.PLURAL_SCALE)
+
+Word = tuple[int, tuple[Role, Value]]  # where it ends, and what it means
 
 
 class Term(NamedTuple):
@@ -50,17 +53,23 @@ class ReadOut(NamedTuple):
 
 
 class Parser:
-    """Reads one phrase in one language."""
+    """Reads one phrase in one language, which may borrow its scales from `others`: `two लाख`."""
 
-    def __init__(self, phrase: Phrase, digits: Digits, language: Language) -> None:
-        self._phrase, self._digits, self._language, self._table = phrase, digits, language, language.table
-        self._words: dict[int, list[tuple[int, tuple[Role, Value]]]] = {}
+    def __init__(
+        self, phrase: Phrase, digits: Digits, language: Language, others: Sequence[Language]
+    ) -> None:
+        self.phrase, self.digits, self.language = phrase, digits, language
+        self._table, self._others = language.table, others
+        self._words: dict[int, list[Word]] = {}
         self._groups: dict[int, Amount | None] = {}
 
-    def words_at(self, start: int) -> list[tuple[int, tuple[Role, Value]]]:
+    def words_at(self, start: int) -> list[Word]:
         if (words := self._words.get(start)) is None:
-            words = self._words[start] = self._language.words.at(self._phrase.text, start)
-            words += [(end, (Role.WRITTEN, value)) for end, value in self._digits.values.get(start, ())]
+            words = self._words[start] = self.language.words.at(self.phrase.text, start)
+            if start in self.digits.values:
+                words += [(end, (Role.WRITTEN, value)) for end, value in self.digits.values[start]]
+            for other in self._others:
+                words += [word for word in other.words.at(self.phrase.text, start) if word[1][0] in _SCALES]
         return words
 
     def amounts(self, start: int, roles: tuple[Role, ...] | None = None) -> Iterator[Amount]:
@@ -70,9 +79,15 @@ class Parser:
             amount = pending.pop()
             if amount.terms and not amount.joined:
                 yield amount
-            for end, (role, value) in self.words_at(self._phrase.next(amount.end)):
-                if roles is None or role in roles:
-                    pending += self._extended(amount, end, role, value)
+            words = self.words_at(self.phrase.next(amount.end))
+            for end, (role, value) in words if roles is None else self._whole(words, roles):
+                pending += self._extended(amount, end, role, value)
+
+    def _whole(self, words: list[Word], roles: tuple[Role, ...]) -> list[Word]:
+        """Those with the roles, less any that is only the start of another, as `nine` is of `nineteen`."""
+        words = [word for word in words if word[1][0] in roles]
+        longest = max((end for end, _ in words), default=0)
+        return [word for word in words if word[0] == longest or word[0] in self.phrase.word_ending]
 
     def read_outs(self, start: int) -> Iterator[ReadOut]:
         digits, groups, last = "", 0, ""
@@ -80,13 +95,13 @@ class Parser:
             repeats = 1
             for end, (role, value) in self.words_at(start):
                 if role is Role.REPEAT:
-                    start, repeats = self._phrase.next(end), int(value)
+                    start, repeats = self.phrase.next(end), int(value)
             if not (group := self._group(start)):
                 return
             if len(last) == 2 and last[1] == "0" and 0 < group.value < 10:
                 return  # `twenty five` is never 205
             last = str(group.value)
-            digits, groups, start = digits + last * repeats, groups + repeats, self._phrase.next(group.end)
+            digits, groups, start = digits + last * repeats, groups + repeats, self.phrase.next(group.end)
             yield ReadOut(group.end, digits, groups + (repeats > 1), group.ordinal)
             if group.ordinal:
                 return
@@ -105,19 +120,22 @@ class Parser:
         ascends = self._table.ascending and amount.joined and role in (Role.NUMBER, Role.SCALE)
         if ascends and amount.value < self._room(value, ordinal=False):
             yield Amount(end, (Term(amount.value + value),), written=amount.written)
-        if role is Role.ORDINAL and value in self._language.scales and not amount.ordinal:
+        if role is Role.ORDINAL and value in self.language.scales and not amount.ordinal:
             yield from (scaled._replace(ordinal=True) for scaled in self._scaled(amount, end, role, value))
         elif role in (Role.NUMBER, Role.ORDINAL, Role.WRITTEN):
             yield from self._added(amount, end, role, value)
         elif role is Role.CONJUNCTION and amount.terms and not amount.joined:
             yield amount._replace(end=end, joined=True)
+        elif role is Role.DIGIT and not amount.terms and not value:  # oh point five
+            following = self.words_at(self.phrase.next(end))
+            yield from (Amount(end) for _, (next_role, _) in following if next_role is Role.POINT)
         elif amount.ordinal:
             return
-        elif role in (Role.SCALE, Role.PLURAL_SCALE):
+        elif role in _SCALES:
             yield from self._scaled(amount, end, role, value)
         elif role is Role.FRACTION_BEFORE:
             yield from self._added(amount, end, Role.NUMBER, 1 + value)  # सवा लाख
-            for last, (next_role, number) in self.words_at(self._phrase.next(end)):
+            for last, (next_role, number) in self.words_at(self.phrase.next(end)):
                 if next_role is Role.NUMBER and isinstance(number, int):
                     yield from self._added(amount, last, Role.NUMBER, number + value)
         elif amount.joined or amount.decimals or not isinstance(amount.value, int):
@@ -126,7 +144,7 @@ class Parser:
             whole = amount.terms[-1].room if amount.terms[-1].room >= 1000 else 1
             yield Amount(end, (*amount.terms, Term(value * whole)), written=amount.written, decimals=1)
         elif role is Role.POINT:
-            for last, digits in self._decimals(self._phrase.next(end)):
+            for last, digits in self._decimals(self.phrase.next(end)):
                 terms = (*amount.terms, Term(Fraction(int(digits), 10 ** len(digits))))
                 yield Amount(last, terms, written=amount.written, decimals=len(digits))
 
@@ -181,6 +199,6 @@ class Parser:
                 said.append((amount.end, str(amount.value)))
         for end, digits in dict.fromkeys(said):
             yield end, digits
-            for last, (role, value) in self.words_at(self._phrase.next(end)):
+            for last, (role, value) in self.words_at(self.phrase.next(end)):
                 if role is Role.ORDINAL and value in (10, 100, 1000, 10_000) and int(digits) < value:
                     yield last, str(int(digits) + value)[1:]  # пять сотых

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
+
+from rapidfuzz.distance import Postfix, Prefix
 
 from polywer_metric.matchers.numerals.amounts import READ_OUT
 from polywer_metric.matchers.numerals.phrase import Mention, Phrase, Reading
@@ -13,8 +16,10 @@ from polywer_metric.matchers.numerals.reader import Reader
 
 NEAREST = 32  # of the mentions of one value, how many on each side of a place are tried
 _LONGEST_AFFIX = 40
+_CARDINAL = re.compile("[1-9][0-9]{0,30}")
 
 Places = tuple[int, int]  # one in each phrase
+Reach = tuple[int, int, int]  # the same, and the errors on the way there
 
 
 class Pair(NamedTuple):
@@ -24,20 +29,38 @@ class Pair(NamedTuple):
     end: int
     first: int
     last: int
+    errors: int
 
 
 def equal_numbers(reference: Sequence[str], prediction: Sequence[str], reader: Reader) -> set[Pair]:
+    if pair := _lone_cardinal(reference, prediction, reader):
+        return {pair}
     ours, theirs = Phrase(reference), Phrase(prediction)
-    forwards: dict[Places, set[Places]] = defaultdict(set)
+    forwards: dict[Places, set[Reach]] = defaultdict(set)
     for one, other in _equal_mentions(ours, theirs, reader):
-        forwards[one.start, other.start].add((one.end, other.end))
+        forwards[one.start, other.start].add((one.end, other.end, one.errors + other.errors))
     pairs = set()
     for starts in forwards:
         if words := _first_words(ours, theirs, starts):
-            for end, last in _last_words(ours, theirs, starts, forwards):
-                if reference[words[0] : end] != prediction[words[1] : last]:
-                    pairs.add(Pair(words[0], end, words[1], last))
+            for end, last, errors in _last_words(ours, theirs, starts, forwards):
+                said, heard = reference[words[0] : end], prediction[words[1] : last]
+                if said != heard and errors < max(len(said), len(heard)):
+                    pairs.add(Pair(words[0], end, words[1], last, errors))
     return pairs
+
+
+def _lone_cardinal(reference: Sequence[str], prediction: Sequence[str], reader: Reader) -> Pair | None:
+    """The commonest case, found several times faster: the two differ in one cardinal and nothing else."""
+    start = Prefix.similarity(reference, prediction)
+    shared = Postfix.similarity(reference[start:], prediction[start:])
+    for written, said in ((reference, prediction), (prediction, reference)):
+        end = len(said) - shared
+        if len(written) - shared == start + 1 <= end and _CARDINAL.fullmatch(written[start]):
+            phrase = Phrase(said)
+            places = list(phrase.word_starting)[start], list(phrase.word_ending)[end - 1]
+            if reader.says(phrase, *places, int(written[start])):
+                return Pair(start, len(reference) - shared, start, len(prediction) - shared, 0)
+    return None
 
 
 def _equal_mentions(ours: Phrase, theirs: Phrase, reader: Reader) -> Iterator[tuple[Mention, Mention]]:
@@ -55,6 +78,8 @@ def _equal_mentions(ours: Phrase, theirs: Phrase, reader: Reader) -> Iterator[tu
             candidates, one.start * len(theirs.text) // len(ours.text), key=lambda other: other.start
         )
         for other in candidates[max(middle - NEAREST, 0) : middle + NEAREST]:
+            if (one.against_words and other.written) or (other.against_words and one.written):
+                continue
             if not (one in our_parts and _is_among_digits(theirs, other)) and not (
                 other in their_parts and _is_among_digits(ours, one)
             ):
@@ -94,24 +119,24 @@ def _first_words(ours: Phrase, theirs: Phrase, places: Places) -> Places | None:
 
 
 def _last_words(
-    ours: Phrase, theirs: Phrase, starts: Places, forwards: dict[Places, set[Places]]
-) -> Iterator[Places]:
+    ours: Phrase, theirs: Phrase, starts: Places, forwards: dict[Places, set[Reach]]
+) -> Iterator[Reach]:
     """Go on over what the two share, letters or further numbers, until both are at the end of a word."""
     pending = list(forwards[starts])
-    seen: set[Places] = set()
+    seen: set[Reach] = set()
     while pending and len(seen) < 5 * _LONGEST_AFFIX:
-        here, there = places = pending.pop()
+        here, there, errors = places = pending.pop()
         if places in seen:
             continue
         seen.add(places)
         if here in ours.word_ending and there in theirs.word_ending:
-            yield ours.word_ending[here], theirs.word_ending[there]
+            yield ours.word_ending[here], theirs.word_ending[there], errors
             continue
         here, there = _past_a_break(ours, here), _past_a_break(theirs, there)
-        pending += forwards.get((here, there), ())
+        pending += [(end, last, errors + more) for end, last, more in forwards.get((here, there), ())]
         letter = ours.text[here : here + 1]
         if letter and not letter.isdigit() and theirs.text.startswith(letter, there):
-            pending.append((here + 1, there + 1))
+            pending.append((here + 1, there + 1, errors))
 
 
 def _past_a_break(phrase: Phrase, place: int) -> int:

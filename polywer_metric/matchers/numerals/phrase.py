@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
@@ -24,6 +24,8 @@ class Mention(NamedTuple):
     end: int
     reading: Reading
     written: bool  # in digits, and with symbols for its sign and unit
+    against_words: bool = False  # whether it matches only what is not written
+    errors: int = 0  # 1 if its reading leaves out a unit that is written
 
 
 class Phrase:
@@ -34,7 +36,7 @@ class Phrase:
         self.word_ending: dict[int, int] = {}  # the word after the one that ends there
         parts, length, was_unspaced = [], 0, False
         for index, word in enumerate(words):
-            unspaced = _is_unspaced(word[0])
+            unspaced = is_unspaced(word[0])
             if index and not (unspaced and was_unspaced):
                 parts.append(" ")
                 length += 1
@@ -53,6 +55,15 @@ class Phrase:
         return start - self.text.endswith(" ", 0, start)
 
 
+def text_of(words: Sequence[str]) -> str:
+    return words[0] if len(words) == 1 else Phrase(words).text
+
+
+def words_of(texts: Iterable[str]) -> set[str]:
+    words = {word for text in texts for word in text.split()}
+    return words | {letter for word in words if is_unspaced(word[0]) for letter in word}
+
+
 @lru_cache(maxsize=20_000)
-def _is_unspaced(letter: str) -> bool:
+def is_unspaced(letter: str) -> bool:
     return UNSPACED_LETTER.match(letter) is not None

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 
 from polywer_metric.matchers.numerals.lexer import Forms, Language, Normalizer, exact, normalized
-from polywer_metric.matchers.numerals.phrase import Mention, Phrase, Reading
+from polywer_metric.matchers.numerals.phrase import Mention, Phrase, Reading, words_of
 from polywer_metric.matchers.numerals.table import keyed_forms
 
 # What is written, in any language, for a unit that is said otherwise. Each unit's symbol is too.
@@ -16,27 +16,36 @@ _CURRENCY_CODES = "$: usd  €: eur  £: gbp  ₹: rs inr रु  ¥: jpy cny rm
 _ABBREVIATIONS = """
     km: км किमी كم  m: м  cm: см سم  mm: мм  kg: кг kgs كغ كجم  g: г  mg: мг  l: л  ml: мл  lb: lbs
     km_h: kmh kph км_ч"""
+# In some languages that have no table.
+_PER_CENT = """%: por_cento per_cento per_cent procent{,a,o,ów} prosent{,tia} persen peratus százalék
+    phần_trăm درصد אחוז{,ים} відсот{ок,ки,ків} τοις_εκατό टक्के"""
 _CENT_JOINERS = ("", "and ", "y ", "con ", "et ", "und ", "и ", "و", "و ", "और ")
+_WITH_CENTS = " and cents"  # `20,50 Euro` is `zwanzig Euro fünfzig`, though its unit is a word
 
 Unit = tuple[str, bool]  # a symbol, and whether it is written as one
 
 
 class Units:
     def __init__(self, languages: Sequence[Language], normalize: Normalizer) -> None:
-        def words(field: str) -> list[tuple[str, Unit]]:
-            notation = " ".join(getattr(language.table, field) for language in languages)
+        def words(field: str, more: str = "") -> list[tuple[str, Unit]]:
+            notation = " ".join([*(getattr(language.table, field) for language in languages), more])
             return [(form, (symbol, False)) for form, symbol in normalized(keyed_forms(notation), normalize)]
 
         def symbols(notation: str) -> list[tuple[str, Unit]]:
             return [(form, (symbol, True)) for form, symbol in normalized(keyed_forms(notation), normalize)]
 
-        after = words("units")
+        after = words("units", _PER_CENT)
         own = [(symbol, (symbol, True)) for symbol in {"‰", *(symbol for _, (symbol, _) in after)}]
         currencies = [entry for entry in own if _is_currency(entry[0])] + symbols(_CURRENCY_CODES)
         self._after = Forms([*after, *own, *currencies, *symbols(_ABBREVIATIONS)])
         self._cents = Forms([*words("cents"), ("¢", ("$", True))])
-        self._before = _Backwards([*words("units_before"), *currencies, ("%", ("%", True))])
-        self._signs = _Backwards([*words("signs"), ("-", ("-", True)), ("+", ("+", True))])
+        self._tenths = Forms(words("tenths"))
+        self._has_tenths = {unit for _, (unit, _) in words("tenths")}
+        before = [*words("units_before"), *currencies, ("%", ("%", True))]
+        signs = [*words("signs"), ("-", ("-", True)), ("+", ("+", True))]
+        self._before, self._signs = _Backwards(before), _Backwards(signs)
+        others = [form for form, _ in before + signs]
+        self.vocabulary = words_of([*self._after, *self._cents, *self._tenths, *others, *_CENT_JOINERS])
 
     def quantities(self, phrase: Phrase, amounts: Iterable[Mention]) -> Iterator[Mention]:
         """All that the plain amounts make with what stands around them."""
@@ -50,6 +59,8 @@ class Units:
             for number in (amount, *(mention for mention in signed if not mention.reading.kind)):
                 for quantity in self._measured(phrase, number, starting):
                     yield quantity
+                    if quantity.written and _is_symbol(quantity.reading.kind):
+                        yield quantity._replace(reading=number.reading, against_words=True, errors=1)
                     if number is amount:
                         yield from self._signed(phrase, quantity)
 
@@ -76,21 +87,30 @@ class Units:
             yield Mention(
                 amount.start, end, Reading(exact(Fraction(value, 100)), unit), amount.written and is_symbol
             )
+        for end, (unit, _) in self._tenths.at(phrase.text, after):
+            yield Mention(amount.start, end, Reading(exact(Fraction(value, 10)), unit), False)
         for end, (unit, is_symbol) in self._after.at(phrase.text, after):
             yield Mention(amount.start, end, Reading(value, unit), amount.written and is_symbol)
             if _is_currency(unit) and isinstance(value, int) and value >= 0:
                 for last, cents in self._cents_after(phrase, phrase.next(end), unit, starting):
-                    yield Mention(amount.start, last, Reading(value + Fraction(cents, 100), unit), False)
+                    for kind in (unit, unit + _WITH_CENTS):
+                        yield Mention(amount.start, last, Reading(value + Fraction(cents, 100), kind), False)
+            elif _is_currency(unit) and amount.written and not is_symbol:
+                yield Mention(amount.start, end, Reading(value, unit + _WITH_CENTS), True, against_words=True)
 
     def _cents_after(
         self, phrase: Phrase, start: int, currency: str, starting: dict[int, list[Mention]]
     ) -> Iterator[tuple[int, int]]:
         for joiner in _CENT_JOINERS:
             if phrase.text.startswith(joiner, start):
-                for _, end, (cents, _), _ in starting.get(start + len(joiner), ()):
+                for mention in starting.get(start + len(joiner), ()):
+                    end, cents = mention.end, mention.reading.value
                     if isinstance(cents, int) and 0 < cents < 100:
-                        if cents >= 10:  # 五块五 is 5.50
+                        if cents >= 10:
                             yield end, cents
+                        elif currency in self._has_tenths:  # 五块五 is 5.50
+                            tenths = self._tenths.at(phrase.text, phrase.next(end))
+                            yield from ((last, 10 * cents) for last in (end, *(last for last, _ in tenths)))
                         named = self._cents.at(phrase.text, phrase.next(end))
                         yield from ((last, cents) for last, (unit, _) in named if unit == currency)
 
@@ -106,6 +126,11 @@ class _Backwards:
         end = phrase.previous(place)
         backwards = phrase.text[max(end - self._longest, 0) : end][::-1]
         return ((end - length, unit) for length, unit in self._forms.at(backwards, 0))
+
+
+def _is_symbol(unit: str) -> bool:
+    """Such a unit is part of its number's word, where `km` can be deleted by itself."""
+    return len(unit) <= 2 and not unit[0].isalpha()
 
 
 def _is_currency(symbol: str) -> bool:

@@ -49,10 +49,11 @@ class Table:
     bare_ordinals: bool = False  # whether digits with no ending can be an ordinal anywhere
     months: str = ""  # if not, they still can beside these
 
-    signs: str = ""  # keyed by symbol, as are the next three
+    signs: str = ""  # keyed by symbol, as are the next four
     units: str = ""
     units_before: str = ""
     cents: str = ""
+    tenths: str = ""
 
     # Patterns: `H` is an hour, `M` minutes, `MM` minutes in two digits, `-M` minutes to go, and `T` a time in
     # digits. The key is the minutes to add.

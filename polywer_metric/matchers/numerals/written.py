@@ -20,6 +20,8 @@ _NUMBER = re.compile(
 )
 _IN_DOUBT = re.compile(r"[1-9][0-9]{0,2}([.,])[0-9]{3}")
 _SPACED_GROUPS = re.compile(r"[1-9][0-9]{0,2}(?: [0-9]{3}){1,8}(?:[.,][0-9]{1,20})?(?![.,:']?[0-9])")
+_SUM = re.compile(r"(?<=[$£€¥₹])[0-9.]+([mbt])\b")  # after no currency, `m` is metres
+_SCALES = {"m": 10**6, "b": 10**9, "t": 10**12}
 _TIME = re.compile(r"([01]?[0-9]|2[0-4])(?:([:. ])([0-5][0-9])| ?h(?: ?([0-5][0-9]))?)(?![.,:]?[0-9])")
 
 
@@ -52,6 +54,8 @@ class Digits:
             text = text.replace(doubt[1], "")
         if (value := _value(text)) is not None:
             self.values[run.start()] = [(run.end(), value)]
+            if scaled := _SUM.match(run.string, run.start()):
+                self.values[run.start()].append((scaled.end(), exact(value * _SCALES[scaled[1]])))
 
     def _read_spaced_groups(self, text: str, start: int) -> None:
         """`12 000` is one number anywhere, but `2 500` may be two unless the language groups so."""

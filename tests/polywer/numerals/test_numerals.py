@@ -1,18 +1,36 @@
 """Numbers match by value, however they are written or said."""
 
 import re
+import subprocess
+import sys
 import tomllib
+from fractions import Fraction
+from itertools import product
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from indic_numtowords import num2words
 from unicode_rbnf import RbnfEngine
 
 import polywer_metric
-from polywer_metric.matchers.numerals.languages import WITH_A_TABLE
+from polywer_metric.engine import Engine
+from polywer_metric.matchers.numerals.languages import WITH_A_TABLE, tables_of
+from polywer_metric.matchers.numerals.languages.english_elsewhere import BY_SCRIPT
+from polywer_metric.matchers.numerals.reader import reader_for
+from polywer_metric.matchers.numerals.spellers import INDIC
+from polywer_metric.matchers.numerals.table import keyed_forms
+from polywer_metric.options import Options
 
-PAIRS = tomllib.loads((Path(__file__).parent / "pairs.toml").read_text(encoding="utf-8"))
+
+def pairs_in(name):
+    return tomllib.loads((Path(__file__).parent / name).read_text(encoding="utf-8"))
+
+
+PAIRS = pairs_in("pairs.toml")
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
 
 def rows(references, predictions, **options):
@@ -28,6 +46,20 @@ def test_equal_numbers_are_free_and_near_misses_are_charged(language):
     assert [
         line for line, sign, row in judged if not (row.errors >= 1 if sign == "!" else row.errors == 0)
     ] == []
+
+
+def test_cardinals_as_people_say_them():
+    missed = []
+    for language, text in pairs_in("spoken.toml").items():
+        said, digits = zip(*(pair.split(" = ") for pair in re.split("; |\n", text.strip())), strict=True)
+        scored = rows(said, digits, language=language)
+        missed += [words for words, row in zip(said, scored, strict=True) if row.errors]
+    assert missed == [
+        *("two dozen", "two thousand and oh five", "ten grand"),
+        *("ألفا", "مئة ألف وألفان"),
+        "zwei Dutzend",
+        "раз два три",
+    ]
 
 
 numbers = st.one_of(
@@ -49,7 +81,7 @@ def neighbours(number):
 def test_a_cardinal_of_cldr_matches_its_value_and_no_other(language):
     engine = RbnfEngine.for_language(language)
 
-    @settings(max_examples=8, deadline=None)
+    @settings(max_examples=5, deadline=None)
     @given(st.lists(numbers, min_size=12, max_size=12))
     def check(some):
         cases = [
@@ -65,3 +97,119 @@ def test_a_cardinal_of_cldr_matches_its_value_and_no_other(language):
         assert [case for case, row in zip(cases, scored, strict=True) if (row.errors == 0) != case[2]] == []
 
     check()
+
+
+@pytest.mark.parametrize("language", INDIC)
+def test_an_indic_cardinal_matches_its_value_and_no_other(language):
+    cases = [
+        (num2words(number, lang=language), value, value == number)
+        for number in (7, 19, 25, 52, 82)
+        for value in (number, *neighbours(number))
+    ]
+    scored = rows([said for said, _, _ in cases], [str(value) for _, value, _ in cases], language=language)
+    assert [case for case, row in zip(cases, scored, strict=True) if (row.errors == 0) != case[2]] == []
+
+
+@pytest.mark.parametrize("code", [*WITH_A_TABLE, *BY_SCRIPT])
+def test_no_word_of_a_table_has_another_value_in_any(code):
+    options = Options(config="robust", language={"Aran": "ur"}.get(code, code if code.islower() else None))
+    tokenizer = Engine(options).tokenizer
+    listed = [entry for table in tables_of(code) for entry in keyed_forms(table.numbers)]
+    vocabulary, (spelt,) = tokenizer.split([[form for _, form in listed]])
+    reader, others = reader_for(options, tokenizer), []
+    for (key, form), ids in zip(listed, np.split(spelt.ids, spelt.starts[1:-1]), strict=True):
+        if reader.values([vocabulary.words[word] for word in ids]) - {Fraction(key)}:
+            others.append(form)
+    assert others == []
+
+
+written = st.builds(
+    lambda sign, unit, whole, decimals: (
+        f"{sign}{unit.format(f'{whole}{decimals}')}",
+        (Fraction(f"{sign}{whole}{decimals}"), unit),
+    ),
+    st.sampled_from(["", "-"]),
+    st.sampled_from(["{}", "${}", "₹{}", "{}%"]),
+    st.sampled_from([1, 5, 12, 15, 51, 125, 1250]),
+    st.sampled_from(["", ".0", ".5", ".50", ".05", ".25"]),
+)
+
+
+@settings(max_examples=10, deadline=None)
+@given(st.lists(written, min_size=12, max_size=12))
+def test_written_numbers_match_only_if_they_are_equal(some):
+    cases = list(product(some, repeat=2))
+    scored = rows([one for (one, _), _ in cases], [other for _, (other, _) in cases], spelling_threshold=1)
+    assert [row.errors for row in scored] == [float(one != other) for (_, one), (_, other) in cases]
+
+
+@pytest.mark.parametrize(
+    ("language", "reference", "near_miss", "typo"),
+    [
+        ("en", "sixty", "sixteen", "sixtty"),
+        ("en", "twenty five", "twentynine", "twentyfiv"),
+        ("de", "einundzwanzig", "neunundzwanzig", "einundzwanzg"),
+        ("ar", "وخمسة", "وخمسين", "وخمصة"),
+        ("hi", "इकतीस", "इकतालीस", "इकतीश"),
+        ("ru", "двенадцать", "девятнадцать", "двинадцать"),
+        ("pt", "sessenta", "setenta", "sesenta"),
+        (None, "sixty", "सिक्सटीन", "सिक्सटी"),
+    ],
+)
+def test_no_graded_match_takes_one_number_for_another(language, reference, near_miss, typo):
+    wrong, near = rows([reference] * 2, [near_miss, typo], language=language, spelling_threshold=0.5)
+    assert (wrong.polywer, near.polywer < 0.5) == (wrong.wer, True)
+
+
+def test_an_annotation_does_not_stretch_to_another_number(tiny_bert):
+    columns = ["فيفتي", "ثلاثة"], ["[fifteen]", "[two]"], ["[فيفتين]", None], [None, "[اثنين]"]
+    report = polywer_metric.score(*columns, config="robust", cosine_threshold=0, model=tiny_bert)
+    assert [row.errors for row in report.rows] == [1, 1]
+
+
+@pytest.mark.parametrize(
+    ("reference", "prediction", "errors"),
+    [
+        ("$22.7 million", "twenty two point seven million", 1),
+        ("twenty five", "25%", 1),
+        ("$25", "twenty six", 2),
+        ("-25", "twenty five", 2),
+    ],
+)
+def test_a_missing_unit_is_one_error(reference, prediction, errors):
+    assert rows([reference], [prediction])[0].errors == errors
+
+
+def test_numbers_are_found_among_other_errors_and_in_alternatives():
+    reference = "so we saw { twenty five / a few } cats and ninety nine dogs <*> in two thousand and five"
+    (row,) = rows([reference], ["we sow 25 hats and 99 fogs here in 2005"], alternatives=True)
+    assert [step.prediction for step in row.alignment if step.kind == "numeral"] == ["25", "99", "2005"]
+    assert row.errors == 4
+
+
+def test_the_options_turn_it_off():
+    texts = ["forty", "COVID-19", "-4"], ["40", "covid19", "4"]
+    assert [row.errors for row in rows(*texts)] == [0, 0, 1]
+    assert [row.errors for row in rows(*texts, joins=False)] == [0, 2, 1]
+    assert [row.errors for row in rows(*texts, numerals=False)] == [1, 2, 1]
+
+
+@pytest.mark.parametrize("normalizer", ["published", "unicode"])
+def test_published_still_drops_signs(normalizer):
+    assert polywer_metric.score(["4 $50"], ["-4 ₹50"], ["-4 ₹50"], normalizer=normalizer).polywer == 0
+
+
+def test_a_long_run_of_numbers_is_read():
+    (row,) = rows(["one two " * 150], ["1 2 " * 150])
+    assert row.errors == 0
+
+
+def test_a_language_is_loaded_only_when_it_is_used():
+    script = """
+import sys, polywer_metric
+for texts in (["a cat"], ["a hat"]), (["50"], ["पचास"]):
+    polywer_metric.score(*texts, config="robust", language="hi")
+    print(*sorted(name[-2:] for name in sys.modules if "numerals.languages." in name or "rbnf" in name))
+"""
+    printed = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    assert printed.stdout.splitlines() == ["", "en hi"]

@@ -10,5 +10,7 @@ WITH_A_TABLE = ("ar", "de", "en", "es", "fr", "hi", "ja", "kk", "ko", "ru", "tr"
 
 
 def tables_of(code: str) -> list[Table]:
-    """The language's own, then those of English as its script writes it."""
-    return import_module(f"{__name__}.{code}").TABLES
+    """A language's own, then those of English as its script writes it. A script has only the latter."""
+    if code in WITH_A_TABLE:
+        return import_module(f"{__name__}.{code}").TABLES
+    return [import_module(f"{__name__}.english_elsewhere").BY_SCRIPT[code]]

@@ -16,7 +16,8 @@ _ORDINALS = f"""
 GERMAN = Table(
     numbers=f"""
         0: null  1: ein{{,s,e,er,en,em,es}}  2: zwei zwo  3: drei  4: vier  5: fünf fuenf  6: sechs  7: sieben
-        8: acht  9: neun  {_TEENS}  12: zwoelf  {_TENS}  1.5: anderthalb  5e5: {{,eine_}}halbe_million""",
+        8: acht  9: neun  {_TEENS}  12: zwoelf  15: fuffzehn  {_TENS}  50: fuffzig
+        1.5: anderthalb  5e5: {{,eine_}}halbe_million""",
     scales="""
         100: hundert  1e3: tausend  1e6: million  1e9: milliarde  1e12: billion  1e15: billiarde
         1e18: trillion  1e21: trilliarde""",

@@ -19,8 +19,8 @@ SPANISH = Table(
         26: veintis{é,e}is  27: veintisiete  28: veintiocho  29: veintinueve  30: treinta  40: cuarenta
         50: cincuenta  60: sesenta  70: setenta  80: ochenta  90: noventa  100: cien{,to}
         200: do{s,s_,}cient{o,a}s  300: tre{s,s_,}cient{o,a}s  400: cuatro{,_}cient{o,a}s  500: quinient{o,a}s
-        600: seis{,_}cient{o,a}s  700: setecient{o,a}s  800: ocho{,_}cient{o,a}s  900: novecient{o,a}s
-        5e5: medio_mill{ó,o}n""",
+        600: seis{,_}cient{o,a}s  700: s{,i}etecient{o,a}s  800: ocho{,_}cient{o,a}s
+        900: n{o,ue}vecient{o,a}s  5e5: medio_mill{ó,o}n""",
     scales="1e3: mil  1e6: mill{ó,o}n  1e9: millardo  1e12: bill{ó,o}n  1e18: trill{ó,o}n  1e24: cuatrillón",
     plural_scales="1e6: millones  1e9: millardos  1e12: billones  1e18: trillones  1e24: cuatrillones",
     tens=Tens.AND_UNITS,

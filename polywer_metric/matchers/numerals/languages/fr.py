@@ -26,7 +26,7 @@ FRENCH = Table(
     points="virgule point",
     fractions_after="0.5: et_demi{,e}",
     ordinals=inflected(_ORDINALS, after="ième{,s}") + " 1: premi{er,ère}{,s}  2: second{,e}",
-    endings="e: e ème ième eme  es: es èmes  er: er  ers: ers  re: re ère  res: res ères  nd: nd  nde: nde",
+    endings="e: e ème ième eme me nd nde  es: es èmes  er: er  ers: ers  re: re ère  res: res ères",
     months="janvier février mars avril mai juin juillet août septembre octobre novembre décembre",
     signs="-: moins  +: plus",
     units="""

@@ -17,7 +17,7 @@ JAPANESE = Table(
     numbers=_in_both_kana("""
         0: 零 〇 れい ぜろ  1: 一 壱 いち いっ ひと  2: 二 弐 に ふた  3: 三 参 さん みっ
         4: 四 よん よ し よっ  5: 五 伍 ご いつ  6: 六 ろく ろっ むっ  7: 七 なな しち  8: 八 はち はっ やっ
-        9: 九 きゅう く ここの  20: 廿"""),
+        9: 九 きゅう く ここの  10: とお  20: 廿"""),
     scales=_in_both_kana("""
         10: 十 拾 じゅう じゅっ じっ  100: 百 ひゃく ひゃっ  1e3: 千 せん  1e4: 万 萬  1e8: 億  1e12: 兆"""),
     plural_scales=_in_both_kana("""
@@ -32,7 +32,7 @@ JAPANESE = Table(
         g: グラム  mg: ミリグラム  l: リットル  ml: ミリリットル""",
     times="0: H_{時,じ}{,_MM,_M_{分,ふん,ぷん}}  30: H_{時半,じはん}",
     # Short readings are also particles and parts of other words.
-    not_numbers=f"""(?x) 一[緒般生応切体旦] | [統唯]一 | 万が?一
+    not_numbers=f"""(?x) 一[緒般生応切体旦] | [統唯]一 | 万が?一 | とお(?!$)
         | (?:[にしごくよニシゴクヨ]|さん|ひと|ふた|いつ|せん|ここの|[いみよろむはやじ]っ) (?!{_COUNTERS})""",
 )
 
