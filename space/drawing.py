@@ -1,5 +1,6 @@
 """The page's own HTML. Gradio escapes nothing, so all of it comes from templates that do."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -7,9 +8,11 @@ import jinja2
 
 import polywer_metric
 from space import settings
-from space.work.messages import reworded, sentence_for
+from space.work.wording import fault_sentence, sentence_for
 
 TEMPLATES = Path(__file__).parent / "templates"
+# Code reads left to right around a quoted text, whichever way that runs.
+_QUOTED = re.compile(r'("(?:[^"\\\n]|\\.)*")')
 
 _templates = jinja2.Environment(
     loader=jinja2.FileSystemLoader(TEMPLATES),
@@ -18,7 +21,12 @@ _templates = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.filters |= {"number": "{:,}".format, "percent": "{:.1%}".format, "reworded": reworded}
+_templates.filters |= {
+    "number": "{:,}".format,
+    "percent": "{:.1%}".format,
+    "fault_sentence": fault_sentence,
+    "isolated": _QUOTED.split,
+}
 _templates.globals |= {"polywer_metric": polywer_metric, "settings": settings}
 
 

@@ -4,6 +4,7 @@ import os
 import signal
 import tempfile
 import threading
+import warnings
 from pathlib import Path
 
 import gradio as gr
@@ -17,8 +18,7 @@ from space.tabs.controls import panel
 from space.tabs.dataset import DatasetTab
 from space.tabs.sources import EXAMPLE
 from space.work import storage
-from space.work.messages import route_warnings
-from space.work.shelf import Shelf
+from space.work.models import ModelCache
 
 _THEME = gr.themes.Default(
     primary_hue="teal",
@@ -33,12 +33,17 @@ _THEME = gr.themes.Default(
     checkbox_border_color_dark="*neutral_500",
     color_accent="*primary_600",
     block_title_text_weight="600",
-    block_info_text_color="*neutral_500",
+    block_info_text_color="*neutral_600",
+    block_info_text_color_dark="*neutral_300",
+    body_text_color_subdued="*neutral_600",
+    body_text_color_subdued_dark="*neutral_300",
+    input_placeholder_color="*neutral_500",
+    input_placeholder_color_dark="*neutral_400",
 )
 
 
 def build(first_tab: str) -> gr.Blocks:
-    shelf = Shelf()
+    models = ModelCache()
     with Page(title="PolyWER and FASTSUBS", analytics_enabled=False) as page:
         panel("heading", draw("heading"))
         with gr.Tabs(selected=first_tab):
@@ -47,16 +52,17 @@ def build(first_tab: str) -> gr.Blocks:
             with gr.Tab("A dataset", id="dataset"):
                 DatasetTab()
             with gr.Tab("Substitutes", id="substitutes") as tab:
-                substitutes.add_tab(page.load if first_tab == "substitutes" else tab.select, shelf)
+                substitutes.add_tab(page.load if first_tab == "substitutes" else tab.select, models)
         panel("credits", draw("credits"))
-        api.add_routes(shelf)
+        api.add_routes(models)
     return page.queue(api_open=False, max_size=settings.MAX_WAITING, default_concurrency_limit=6)
 
 
 def serve(first_tab: str = "utterance") -> None:
     """Serve until interrupted, and then delete every visitor's files."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    route_warnings()
+    # Each report holds its own notes. They quote visitors' text, which does not belong in the log.
+    warnings.simplefilter("ignore", UserWarning)
     with tempfile.TemporaryDirectory(prefix="polywer-space-") as files:
         os.environ["GRADIO_TEMP_DIR"] = files
         threading.Thread(target=storage.keep_sweeping, args=[Path(files)], daemon=True).start()
@@ -64,6 +70,8 @@ def serve(first_tab: str = "utterance") -> None:
         page.launch(
             theme=_THEME,
             css_paths=TEMPLATES / "style.css",
+            head=f"<script>{(TEMPLATES / 'card.js').read_text(encoding='utf-8')}</script>",
+            i18n=gr.I18n(en={"common.upload": "Upload a file"}),  # Gradio lacks this text
             max_file_size=settings.MAX_UPLOAD_BYTES,
             allowed_paths=[str(EXAMPLE)],
             app_kwargs={"middleware": [Middleware(Gate, files=Path(files))]},
@@ -73,6 +81,4 @@ def serve(first_tab: str = "utterance") -> None:
             ssr_mode=False,
             prevent_thread_lock=True,
         )
-        if first_tab == "utterance":  # numba compiles one kernel at a time, so substitutes would wait
-            threading.Thread(target=utterance.warm_up, daemon=True).start()
         page.block_thread()

@@ -48,7 +48,7 @@ def find_hub_files(
     if len(listed) > MAX_HUB_FILES:
         raise ValueError(
             f"{repo_id} has over {MAX_HUB_FILES:,} files, which is the limit. "
-            "Download the file that holds the text, and give its path."
+            "Download the file that holds the text, and score that."
         )
     files = sorted(entry.path for entry in listed if isinstance(entry, RepoFile))
     paths = [path for path in files if _DATA.search(path) and not _NOT_DATA.search(path)]
@@ -61,10 +61,9 @@ def find_hub_files(
         ) from None
     chosen = splits[choose(repo_id, "split", list(splits), split, notes)] if splits else []
     if not chosen:
-        raise ValueError(
-            f"{repo_id} holds no Parquet, CSV or JSON file for that split. "
-            "Load it with datasets.load_dataset, and pass that to score_dataset."
-        )
+        template = "{dataset} holds no Parquet, CSV or JSON file for that split. "
+        template += "Load it with datasets.load_dataset, and pass that to score_dataset."
+        raise ValueError(Message("no-hub-table", template, dataset=repo_id))
     chosen = _in_one_format(repo_id, chosen, notes)
     hub = HfFileSystem(token=token, skip_instance_cache=True)
 
@@ -108,10 +107,10 @@ def _asking(repo_id: str) -> Iterator[None]:
     except Exception as error:  # the client's transport has exceptions of its own
         if isinstance(error, ValueError):
             raise
-        raise ValueError(
-            f"{repo_id} cannot be read from the Hub ({' '.join(str(error).split())}). "
-            "Check the name and the connection, or download the file and give its path."
-        ) from error
+        template = "{dataset} cannot be read from the Hub ({cause}). "
+        template += "Check the name and the connection, or download the file and give its path."
+        cause = " ".join(str(error).split())
+        raise ValueError(Message("hub-unreadable", template, dataset=repo_id, cause=cause)) from error
 
 
 def _find_splits(

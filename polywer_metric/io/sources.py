@@ -228,10 +228,9 @@ def _open_file(file: File, sheet: str | None, named: Sequence[str]) -> Table:
         return recogs.open_recogs(file)
     for format in () if TABLE.looks_like(top) else _NEVER_TABLES:
         if format.looks_like(top):
-            raise ValueError(
-                f"{file.name} is {format.title}, which holds one side only. "
-                "Give the references and the hypotheses with --ref and --hyp, or to read_paired."
-            )
+            template = "{file} is {format}, which holds one side only. "
+            template += "Give the references and the hypotheses with --ref and --hyp, or to read_paired."
+            raise ValueError(Message("one-side", template, file=file.name, format=format.title))
     return open_delimited(file, named)
 
 

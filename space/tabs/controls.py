@@ -1,53 +1,53 @@
 """What the tabs have in common."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 import gradio as gr
 
-from space.work import utterance
+from space.work.options import AUTOMATIC, UNCHANGED, offered_models
+from space.work.wording import LABELS
+
+Controls = Mapping[str, Any]  # Gradio's components, by name
+Values = Mapping[str, Any]  # what they hold, by the same names
+
+_LANGUAGES = """Arabic:ar Bengali:bn Chinese:zh English:en French:fr German:de Greek:el Hebrew:he Hindi:hi
+Italian:it Japanese:ja Kazakh:kk Korean:ko Malayalam:ml Marathi:mr Persian:fa Portuguese:pt Russian:ru
+Spanish:es Tamil:ta Telugu:te Thai:th Turkish:tr Urdu:ur Vietnamese:vi"""
 
 
-class Options(NamedTuple):
-    """In the order of `utterance.options_for`."""
-
-    config: gr.Radio
-    cer_threshold: gr.Slider
-    cosine_threshold: gr.Slider
-    model: gr.Dropdown
+def add_config() -> Controls:
+    info = "published is the paper's metric, for annotated Arabic and English. robust takes any languages."
+    return {"config": _option(gr.Radio, "config", info, choices=[AUTOMATIC, "published", "robust"])}
 
 
-def add_config() -> gr.Radio:
-    return gr.Radio(
-        ["published", "robust"],
-        value="published",
-        label="Config",
-        info="published: the paper's metric, for Arabic and English. "
-        "robust: any languages, and no annotation needed.",
-    )
+def add_options() -> Controls:
+    """The options that most visitors leave alone."""
+    models = [(model or "The config's own", model) for model in offered_models()]
+    languages = [tuple(language.split(":")) for language in _LANGUAGES.split()]
+    share = {"minimum": 0, "maximum": 1, "step": 0.01}
+    options = {
+        "language": (
+            gr.Dropdown,
+            "The main one first, for its own spellings and numbers. Type any other's ISO code.",
+            {"choices": languages, "multiselect": True, "allow_custom_value": True},
+        ),
+        "alternatives": (gr.Checkbox, "Read { going to / gonna }, (uh) and <*> in a reference.", {}),
+        "cer_threshold": (gr.Slider, "The share of a transliteration's letters that may differ.", share),
+        "cosine_threshold": (gr.Slider, "How close in meaning a word must be to the translation.", share),
+        "normalizer": (
+            gr.Dropdown,
+            "none keeps letter case and punctuation.",
+            {"choices": [("The config's own", ""), "published", "unicode", "none"]},
+        ),
+    }
+    if len(models) > 1:
+        options["model"] = gr.Dropdown, "", {"choices": [(models[0][0], ""), *models[1:]]}
+    return {name: _option(kind, name, info, **more) for name, (kind, info, more) in options.items()}
 
 
-def add_options(config: gr.Radio) -> Options:
-    with gr.Accordion("Thresholds", open=False):
-        cer = gr.Slider(
-            0,
-            1,
-            utterance.CER_THRESHOLD,
-            step=0.01,
-            label="CER threshold",
-            info="The share of a transliteration's letters that may differ.",
-        )
-        cosine = gr.Slider(
-            0,
-            1,
-            utterance.COSINE_THRESHOLD,
-            step=0.01,
-            label="Cosine threshold",
-            info="How close in meaning a word must be to the translation.",
-        )
-        models = [(model or "The config's own", model) for model in utterance.offered_models()]
-        model = gr.Dropdown(models, value=models[0][1], label="Embedding model", interactive=len(models) > 1)
-    return Options(config, cer, cosine, model)
+def _option(kind: Any, name: str, info: str, **more: Any) -> Any:
+    return kind(value=UNCHANGED[name], label=LABELS[name], info=info, **more)
 
 
 def panel(name: str, html: str = "", **more: Any) -> gr.HTML:
@@ -56,4 +56,10 @@ def panel(name: str, html: str = "", **more: Any) -> gr.HTML:
 
 def on(triggers: Sequence[Any], action: Callable[..., Any], inputs: Any, outputs: Any, **more: Any) -> Any:
     """Inputs reach the action unchecked by Gradio, so that a refusal is our sentence and not a pop-up."""
-    return gr.on(triggers, action, inputs, outputs, preprocess=False, api_visibility="private", **more)
+    quiet = {"api_visibility": "private", "show_progress": "hidden"}
+    return gr.on(triggers, action, inputs, outputs, preprocess=False, **quiet, **more)
+
+
+def in_browser(triggers: Sequence[Any], script: str, inputs: Any, outputs: Any = None, **more: Any) -> Any:
+    """With no trip to the server, it cannot land after something that the visitor does next."""
+    return gr.on(triggers, None, inputs, outputs, js=script, trigger_mode="multiple", **more)

@@ -1,137 +1,104 @@
 """The tab for a whole dataset."""
 
-import tempfile
-from collections.abc import Iterator
-from pathlib import Path
-from typing import Any
+import uuid
 
 import gradio as gr
 
 import polywer_metric
 from space.drawing import draw, draw_error
-from space.tabs.controls import add_config, add_options, on, panel
-from space.tabs.sources import SourceControls
-from space.work import dataset, utterance
-from space.work.messages import collecting_notes
-from space.work.sources import table_of
+from space.tabs.card import Card, Updates
+from space.tabs.controls import Values, add_config, add_options
+from space.tabs.sources import SourceControls, box, uploader
+from space.work import dataset, downloads, sources, systems
+from space.work.jobs import Tell
+from space.work.reading import as_typed
+from space.work.systems import ROLES, THEIR_LABELS
+from space.work.wording import LABELS, notes_of
 
-Values = dict[Any, Any]  # by control
-
-_ROLES = ("reference", "prediction", "transliteration", "translation", "id")
 _NONE = ("(none)", "")
-_DOWNLOADS = {
-    "rows.csv": "Per-row results (CSV)",
-    "report.html": "Full report (HTML)",
-    "second_rows.csv": "Second system's rows",
-    "second_report.html": "Second system's report",
-}
-_PROGRESS = gr.Progress(track_tqdm=True)
 
 
 class DatasetTab:
     def __init__(self) -> None:
         with gr.Row():
             with gr.Column(scale=2, min_width=300):
-                self.sources = SourceControls()
-                with gr.Column(visible=False) as self.choices:
+                source = SourceControls()
+                with gr.Column(visible=False) as self._choices:
                     with gr.Row():
-                        self.columns = {role: _column(role.capitalize()) for role in _ROLES}
-                        self.by = _column("Break down by")
-                    config = add_config()
+                        self._columns = {role: _column(role.capitalize()) for role in ROLES}
+                        self._columns["by"] = _column("Break down by")
+                    settings = {**add_config()}
                     button = gr.Button("Score the dataset", variant="primary")
-                    self.skip = gr.Checkbox(label="Skip invalid rows", container=False)
-                    with gr.Accordion("Compare with a second system", open=False):
-                        self.second = _column("Second prediction")
-                        self.second_file = gr.File(label="Or its own file", height=140, elem_id="second-file")
-                    self.options = add_options(config)
+                    with gr.Accordion("Compare with more systems", open=False):
+                        self._columns["their_columns"] = _columns("Their columns")
+                        theirs = {
+                            "their_files": uploader("Or their own files", "their-files"),
+                            "their_column": box(THEIR_LABELS["prediction_column"]),
+                            "their_sheet": box(THEIR_LABELS["sheet"]),
+                        }
+                    with gr.Accordion("More options", open=False):
+                        self._columns["more_references"] = _columns(LABELS["more_references"])
+                        settings |= add_options()
             with gr.Column(scale=4, min_width=300):
-                with gr.Row(visible=False, elem_classes="downloads") as self.download_row:
-                    self.downloads = {
-                        name: gr.DownloadButton(label, size="md") for name, label in _DOWNLOADS.items()
-                    }
-                self.result = panel("dataset", draw("no_dataset"), elem_classes="card")
+                card = Card("dataset", draw("no_dataset"))
 
-        selects = {*self.columns.values(), self.by, self.second}
-        shown = {self.result, self.download_row, *self.downloads.values()}
-        read_to = [self.choices, config, *selects, *shown]
-        waiting = {"show_progress_on": self.result, "trigger_mode": "always_last"}
-        on(self.sources.changes, self.read, self.sources.inputs, read_to, concurrency_limit=3, **waiting)
-        inputs = self.sources.inputs | selects | {self.second_file, self.skip, *self.options}
-        # One job at a time, on one core, leaves the rest of the machine to single requests.
-        on(
-            [button.click],
-            self.score,
-            inputs,
-            shown,
-            concurrency_limit=1,
-            show_progress_on=self.result,
-            scroll_to_output=True,
-        )
+        controls = {**source.controls, **self._columns, **settings, **theirs}
+        card.watch(controls)
+        card.answer([card.panel.submit], score, controls, concurrency_limit=8)
+        card.ask_on([button.click], reveal=True)
+        source.read_into(card, theirs | {"their_columns": self._columns["their_columns"]})
+        updated = [self._choices, *self._columns.values()]
+        card.answer([card.panel.upload], self.preview, source.controls, updated, concurrency_limit=3)
 
-    def read(self, values: Values, request: gr.Request) -> Values:
-        """Show the table's first rows, and offer its columns, with a guess at each and at the config."""
-        hidden = {self.choices: gr.update(visible=False)}
-        if self.sources.is_empty(values):
-            return self._showing(draw("no_dataset")) | hidden
+    def preview(self, values: Values, tell: Tell) -> tuple[str, Updates]:
+        """Show the first rows, and offer the columns. A choice among them stands until they change."""
+        hidden, memory = {self._choices: gr.update(visible=False)}, values["memory"]
         try:
-            rows, notes = table_of(self.sources.source(values), request.session_hash)
+            if not (source := sources.source_of(values)):
+                return draw("no_dataset"), hidden
+            tell("Reading")
+            rows = systems.read(source, _visitor(values))
         except Exception as error:
-            return self._showing(draw_error(error)) | hidden
-        names = rows.column_names
+            return draw_error(error), hidden
+        names, is_paired = rows.column_names, source.function == "read_paired"
         guesses = polywer_metric.guess_columns(names)
-        return self._showing(draw("preview", rows=rows, guesses=guesses, notes=notes)) | {
-            self.choices: gr.update(visible=True),
-            self.options.config: dataset.likely_config(guesses),
-            self.by: _offering(dataset.groupable(names)),
-            self.second: _offering(names),
-            **{select: _offering(names, guesses[role]) for role, select in self.columns.items()},
-        }
+        updates = {self._choices: gr.update(visible=True)}
+        if memory.get("offered") != (offered := (source.arguments, names)):
+            memory["offered"] = offered
+            for name, select in self._columns.items():
+                choice = {"choices": names, "value": []}
+                if not select.multiselect:
+                    choice = {"choices": [_NONE, *names], "value": guesses.get(name) or ""}
+                updates[select] = gr.update(**choice, visible=name == "by" or not is_paired)
+        return draw("preview", files=as_typed(source.arguments), rows=rows, guesses=guesses), updates
 
-    def score(
-        self, values: Values, request: gr.Request, progress: gr.Progress = _PROGRESS
-    ) -> Iterator[Values]:
-        """Yields once. Gradio copies the downloads at that moment, so their folder can then be deleted."""
-        with tempfile.TemporaryDirectory() as folder:
-            try:
-                progress(0, "Reading")
-                with collecting_notes():  # each report holds its own
-                    reports, notes = self._reports(values, request.session_hash)
-                comparison = polywer_metric.compare(*reports, moved=3) if len(reports) == 2 else None
-                progress(1, "Writing the report")
-                for prefix, report in zip(("", "second_"), reports, strict=False):
-                    report.write_rows(Path(folder, f"{prefix}rows.csv"))
-                    report.to_html(Path(folder, f"{prefix}report.html"))
-                html = draw("dataset", report=reports[0], comparison=comparison, notes=notes)
-                shown = self._showing(html, *Path(folder).iterdir())
-            except Exception as error:
-                shown = self._showing(draw_error(error))
-            yield shown
 
-    def _reports(self, values: Values, visitor: str | None) -> tuple[list[Any], list[str]]:
-        options = utterance.options_for(*(values[control] for control in self.options))
-        columns = {role: values[select] for role, select in self.columns.items()}
-        systems = [(table_of(self.sources.source(values), visitor), columns)]
-        if values[self.second] or values[self.second_file]:
-            table = table_of(self.sources.source(values, values[self.second_file]), visitor)
-            systems.append((table, columns | {"prediction": values[self.second] or columns["prediction"]}))
-        reports = [
-            dataset.score_system(table.rows, named, values[self.by], values[self.skip], options)
-            for table, named in systems
-        ]
-        return reports, list(dict.fromkeys(note for table, _ in systems for note in table.notes))
+def score(values: Values, tell: Tell) -> str:
+    if not (source := sources.source_of(values)):
+        return draw("no_dataset")
+    tell("Reading")
+    found = systems.systems_of(source, values, _visitor(values))
+    scored = dataset.score(found, values, tell)
+    tell("Writing the report")
+    reports = list(scored.reports.values())
+    return draw(
+        "dataset",
+        files=as_typed(source.arguments),
+        columns=found[0].columns,
+        scored=scored,
+        comparison=polywer_metric.compare(*reports, moved=3) if len(reports) == 2 else None,
+        notes=notes_of(note for report in reports for note in report.notes),
+        downloads=downloads.write(scored.reports),
+    )
 
-    def _showing(self, html: str, *files: Path) -> Values:
-        """Downloads go with the result that they belong to."""
-        paths = {file.name: str(file) for file in files}
-        return {self.result: html, self.download_row: gr.update(visible=bool(files))} | {
-            button: gr.update(value=paths.get(name), visible=name in paths)
-            for name, button in self.downloads.items()
-        }
+
+def _visitor(values: Values) -> str:
+    return str(values["memory"].setdefault("visitor", uuid.uuid4()))
 
 
 def _column(label: str) -> gr.Dropdown:
     return gr.Dropdown([_NONE], value="", label=label, min_width=150, interactive=True)
 
 
-def _offering(names: list[str], chosen: str | None = None) -> Any:
-    return gr.update(choices=[_NONE, *names], value=chosen or "")
+def _columns(label: str) -> gr.Dropdown:
+    return gr.Dropdown([], value=[], label=label, multiselect=True, interactive=True)

@@ -8,7 +8,6 @@ class Example(NamedTuple):
     prediction: str
     transliteration: str
     translation: str
-    config: str
     story: str  # for a visitor who cannot read the script
 
 
@@ -18,7 +17,6 @@ EXAMPLES = {
         "عندي اجتماع في كوفي شوب",
         "عندي [ميتنج] في [كوفي شوب] بكرة",
         "عندي [اجتماع] في [مقهى] بكرة",
-        "published",
         "“I have a meeting at a coffee shop tomorrow.” The recogniser translated “meeting” and wrote "
         "“coffee shop” in Arabic letters. Its one real error was to drop “tomorrow”.",
     ),
@@ -27,7 +25,6 @@ EXAMPLES = {
         "कल ऑफिस में प्रोजेक्ट की मीटिंग थी",
         "",
         "",
-        "robust",
         "“There is a project meeting at the office tomorrow.” The recogniser wrote three English words in "
         "Devanagari, which are matched by sound. Its one real error was “was” for “is”.",
     ),
@@ -36,7 +33,6 @@ EXAMPLES = {
         "我明天有个会议在 star bucks",
         "",
         "我明天有一个 [会议] 在 Starbucks",
-        "robust",
         "“I have a meeting at Starbucks tomorrow.” The recogniser translated “meeting” and split "
         "“Starbucks” in two. Its one real error was to drop a character.",
     ),

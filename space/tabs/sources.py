@@ -1,79 +1,125 @@
 """The controls that name a dataset."""
 
-from collections.abc import Mapping
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Any
 
 import gradio as gr
 
 from space import settings
-from space.tabs.controls import on
-from space.work.sources import OnHub, Paired, Source, Uploaded
+from space.tabs.card import Card
+from space.tabs.controls import Controls, in_browser, on
+from space.work.sources import KINDS, ONE_FILE, TWO_FILES
+from space.work.systems import PAIRED_LABELS
+from space.work.wording import LABELS
 
 EXAMPLE = settings.ROOT / "examples" / "arabic_english.csv"
-_KINDS = _FILE, _PAIR, _HUB = "One file", "Two files", "The Hub"
-_FORMATS = [("Find out", ""), ("A line each", "lines"), ("Kaldi text", "kaldi"), ("sclite trn", "trn")]
+_FORMATS = [
+    ("Find out", ""),
+    ("lines: no ids", "lines"),
+    ("kaldi: an id, then the words", "kaldi"),
+    ("trn: the words, then (an id)", "trn"),
+    ("kaldi,lines: ids in the references only", "kaldi,lines"),
+]
+_SAID_OF = {
+    "results": ("sheet", "header"),
+    "references": ("more_reference_files", "references_column", "paired_sheet", "tiers"),
+    "hypotheses": ("hypotheses_column",),
+}
+# Gradio adds an upload to those that the control already has.
+_KEEP_THE_NEW = """(files) => {{
+    const added = (files ?? []).filter((file) => !(window[{name!r}] ?? []).includes(file.path));
+    const kept = added.length ? added : files;
+    window[{name!r}] = kept?.map((file) => file.path);
+    return [kept];
+}}"""
 
 
 class SourceControls:
     def __init__(self) -> None:
-        self.kind = gr.Radio(list(_KINDS), value=_FILE, label="Score", container=False)
-        with gr.Column() as file:
-            self.files = gr.File(
-                label="Results file", file_count="multiple", height=170, elem_id="results-file"
-            )
-            self.sheet = gr.Textbox(label="Sheet", placeholder="Its name, then Enter", visible=False)
-            example = gr.Button("Try the example", size="md")
-        with gr.Column(visible=False) as pair:
-            self.references = gr.File(label="References", height=140, elem_id="references-file")
-            self.hypotheses = gr.File(label="Hypotheses", height=140, elem_id="hypotheses-file")
-            self.format = gr.Dropdown(_FORMATS, value="", label="Format")
-            self.skip_unmatched = gr.Checkbox(label="Leave out references that have no hypothesis")
-        with gr.Column(visible=False) as hub:
-            self.name = gr.Textbox(label="Public dataset", placeholder="owner/name")
+        kind = gr.Radio(list(KINDS), value=ONE_FILE, label="Source", container=False)
+        self.controls: dict[str, Any] = {"kind": kind}
+        self._panes = [self._add_one_file(), self._add_two_files(), self._add_hub()]
+        self.controls |= {
+            "on_unmatched": gr.Checkbox(label=LABELS["on_unmatched"], container=False, visible=False),
+            "on_invalid": gr.Checkbox(label=LABELS["on_invalid"], container=False),
+        }
+
+    def _add_one_file(self) -> gr.Column:
+        with gr.Column() as pane:
+            self.controls["results"] = uploader("Results file", "results-file", 170)
+            with gr.Row(visible=False) as self._layout:
+                self.controls |= {name: box(LABELS[name]) for name in ("sheet", "header")}
+            self._example = gr.Button("Try the example", size="md")
+        return pane
+
+    def _add_two_files(self) -> gr.Column:
+        with gr.Column(visible=False) as pane:
+            for side in ("references", "hypotheses"):
+                self.controls[side] = uploader(side.capitalize(), f"{side}-file")
+            self.controls["speakers"] = gr.Checkbox(label=LABELS["speakers"], container=False)
+            with gr.Accordion("How to read them", open=False):
+                self.controls |= {
+                    "more_reference_files": uploader("More reference files", "more-references-file"),
+                    "format": gr.Dropdown(_FORMATS, value="", label=LABELS["format"]),
+                    "references_column": box(PAIRED_LABELS["reference_column"]),
+                    "hypotheses_column": box(PAIRED_LABELS["prediction_column"]),
+                    "paired_sheet": box(PAIRED_LABELS["sheet"]),
+                    "tiers": box(LABELS["tiers"], "Of Praat or ELAN, with commas between"),
+                }
+        return pane
+
+    def _add_hub(self) -> gr.Column:
+        with gr.Column(visible=False) as pane:
+            self.controls["name"] = box("Public dataset", "owner/name, or its address")
             with gr.Row():
-                self.split = gr.Textbox(label="Split", placeholder="test", min_width=100)
-                self.subset = gr.Textbox(label="Subset", placeholder="default", min_width=100)
-            read = gr.Button("Read the dataset")
+                self.controls |= {"split": box("Split", "test"), "subset": box("Subset", "default")}
+            self._read = gr.Button("Read the dataset")
+        return pane
 
-        uploads = [self.files, self.references, self.hypotheses]
-        boxes = [self.sheet, self.name, self.split, self.subset]
-        self.inputs = {self.kind, *uploads, *boxes, self.format, self.skip_unmatched}
-        self.changes = [self.kind.change, self.format.input, self.skip_unmatched.input, read.click]
-        self.changes += [upload.change for upload in uploads] + [box.submit for box in boxes]
-        on([self.kind.change], _show_only, self.kind, [file, pair, hub], show_progress="hidden")
-        on([self.files.change], _fit_controls, self.files, [self.sheet, example], show_progress="hidden")
-        on([example.click], lambda: [str(EXAMPLE)], None, self.files)
+    def read_into(self, card: Card, of_other_systems: Controls) -> None:
+        """Have the card read the source whenever it changes. New data ends what was said of the old."""
+        controls = self.controls
+        for name, said_of_it in _SAID_OF.items():
+            upload = controls[name]
+            in_browser([upload.upload], _KEEP_THE_NEW.format(name=f"uploaded {name}"), upload, upload)
+            card.ask_on([_empty([upload.change], [controls[each] for each in said_of_it]).then], "upload")
+        _empty([controls[name].change for name in ("kind", "name", *_SAID_OF)], [*of_other_systems.values()])
+        boxes = [control for control in controls.values() if isinstance(control, gr.Textbox)]
+        others = [
+            control for name, control in controls.items() if name not in _SAID_OF and control not in boxes
+        ]
+        card.ask_on(
+            [self._read.click, *(each.submit for each in boxes), *(each.change for each in others)], "upload"
+        )
+        card.ask_on([each.blur for each in boxes], "upload", if_outdated=True)
 
-    def is_empty(self, values: Mapping[Any, Any]) -> bool:
-        needed = {_PAIR: [self.references, self.hypotheses], _HUB: [self.name]}
-        return not all(values[control] for control in needed.get(values[self.kind], [self.files]))
-
-    def source(self, values: Mapping[Any, Any], other_system: Any = None) -> Source:
-        """With another system's upload, that file in place of the one that holds the predictions."""
-        if values[self.kind] == _PAIR:
-            files = _path(values[self.references]), _path(other_system or values[self.hypotheses])
-            return Paired(*files, values[self.format], values[self.skip_unmatched])
-        if values[self.kind] == _HUB and not other_system:
-            return OnHub(values[self.name], values[self.split], values[self.subset])
-        if other_system:
-            return Uploaded((Path(other_system["path"]),))
-        uploads = values[self.files] or []
-        sheet = values[self.sheet] if _is_workbook(uploads) else ""
-        return Uploaded(tuple(Path(upload["path"]) for upload in uploads), sheet)
+        joins = [controls["kind"], of_other_systems["their_files"]]
+        panes = [*self._panes, controls["on_unmatched"]]
+        on([each.change for each in joins], _show_only, joins, panes, trigger_mode="always_last")
+        results, shown = controls["results"], [self._layout, controls["sheet"], self._example]
+        on([results.change], _fit_controls, results, shown, trigger_mode="always_last")
+        on([self._example.click], lambda: [str(EXAMPLE)], None, results)
 
 
-def _path(upload: Any) -> Path | None:
-    return Path(upload["path"]) if upload else None
+def uploader(label: str, name: str, height: int = 140) -> gr.File:
+    return gr.File(label=label, file_count="multiple", height=height, elem_id=name)
 
 
-def _is_workbook(uploads: Any) -> bool:
-    return any(upload["path"].lower().endswith((".xlsx", ".xlsm")) for upload in uploads or ())
+def box(label: str, placeholder: str = "Find out") -> gr.Textbox:
+    return gr.Textbox(label=label, placeholder=placeholder, min_width=100, max_lines=1)
+
+
+def _empty(triggers: Sequence[Any], controls: Sequence[Any]) -> Any:
+    nothing = {gr.File: "null", gr.Dropdown: "[]", gr.Textbox: "''"}
+    values = ", ".join(nothing[type(each)] for each in controls)
+    return in_browser(triggers, f"() => [{values}]", None, controls)
 
 
 def _fit_controls(uploads: Any) -> list[Any]:
-    return [gr.update(visible=_is_workbook(uploads)), gr.update(visible=not uploads)]
+    is_workbook = any(upload["path"].lower().endswith((".xlsx", ".xlsm")) for upload in uploads or ())
+    return [gr.update(visible=shown) for shown in (bool(uploads), is_workbook, not uploads)]
 
 
-def _show_only(kind: str) -> list[Any]:
-    return [gr.update(visible=kind == each) for each in _KINDS]
+def _show_only(kind: str, other_files: Any) -> list[Any]:
+    shown = [*(kind == each for each in KINDS), kind == TWO_FILES or bool(other_files)]
+    return [gr.update(visible=each) for each in shown]

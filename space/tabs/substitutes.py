@@ -1,27 +1,30 @@
 """The tab for substitutes."""
 
+import json
 from typing import Any
 
 import gradio as gr
 
 from space import settings
-from space.drawing import draw, draw_error
-from space.tabs.controls import on, panel
+from space.drawing import draw
+from space.tabs.card import Card
+from space.tabs.controls import Values, in_browser, on
 from space.work import substitutes
-from space.work.messages import collecting_notes
-from space.work.shelf import Shelf
+from space.work.jobs import Tell
+from space.work.models import Model, ModelCache
+from space.work.wording import checked_text
 
 _OPENING = "he drank a ___ of water before going to bed"
-_PROGRESS = gr.Progress()
-_REPORT_CLICKS = """
-element.addEventListener("click", (event) => {
-    const word = event.target.closest("[data-index]");
-    if (word) trigger("select", {index: Number(word.dataset.index)});
-});
-"""
+_DEFAULT_MODEL = '["", ""]'
+# The time makes each press of the button a change, and so a new try.
+_NAME_MODEL = "(repo, filename) => JSON.stringify([repo, filename, Date.now()])"
+_FOLLOW_A_NEW_BLANK = """(sentence, word) => {
+    const [had, has] = [window.hadBlank ?? true, (window.hadBlank = sentence.includes("_"))];
+    return has && !had ? "" : word;
+}"""
 
 
-def add_tab(opened: Any, shelf: Shelf) -> None:
+def add_tab(opened: Any, models: ModelCache) -> None:
     """`opened` is the event on which a visitor first sees this tab. No model is loaded before it."""
     with gr.Row():
         with gr.Column(scale=2, min_width=300):
@@ -36,43 +39,48 @@ def add_tab(opened: Any, shelf: Shelf) -> None:
             with gr.Accordion("Use another model", open=False):
                 repo = gr.Textbox(
                     label="Hub repository",
-                    placeholder="owner/name",
+                    placeholder="owner/name, or its address",
                     info=f"A public ARPA or KenLM model of up to {settings.MAX_MODEL_BYTES // 10**6:,} MB. "
                     "Empty for the default.",
                 )
                 filename = gr.Textbox(label="Filename", info="Needed only if the repository holds several.")
                 load = gr.Button("Load the model")
         with gr.Column(scale=3, min_width=300):
-            result = panel("substitutes", draw("waiting"), elem_classes="card", js_on_load=_REPORT_CLICKS)
-    loaded = gr.State(("", ""))  # so that a half-typed name is not looked up at each keystroke
+            card = Card("substitutes", draw("waiting"))
+    word = gr.Textbox(label="The chosen word", visible="hidden")
+    # Apart from the boxes, so that a half-typed name is not looked up at each keystroke.
+    model = gr.Textbox(_DEFAULT_MODEL, label="The model", visible="hidden")
 
-    def show(text: str, count: int, name: tuple[str, str], chosen: int | None = None) -> str:
-        try:
-            with collecting_notes() as notes:
-                model = shelf.model(*name)
-                found = substitutes.answer(model, text, count, chosen)
-        except Exception as error:
-            return draw_error(error)
-        return draw("substitutes", answer=found, model=model, notes=notes, blank=substitutes.BLANK)
+    def show(values: Values, tell: Tell) -> str:
+        loaded = _load(models, checked_text("model", values["model"]), values["memory"], tell)
+        answer = substitutes.answer(loaded, values["sentence"], values["n"], values["word"])
+        return draw(
+            "substitutes", answer=answer, model=loaded, BLANK=substitutes.BLANK, NEXT=substitutes.NEXT
+        )
 
-    def show_word(text: str, count: int, name: tuple[str, str], click: gr.EventData) -> str:
-        return show(text, count, name, getattr(click, "index", None))
+    controls = {"sentence": sentence, "n": n, "word": word, "model": model}
+    card.watch(controls)
+    card.answer([card.panel.submit, *(control.change for control in controls.values())], show, controls)
+    card.ask_on([opened])
+    card.ask_on([sentence.submit], reveal=True)
+    on([card.panel.select], _clicked_word, None, word, queue=False)
+    in_browser([sentence.change], _FOLLOW_A_NEW_BLANK, [sentence, word], word)
+    naming = in_browser([load.click, repo.submit, filename.submit], _NAME_MODEL, [repo, filename], model)
+    card.ask_on([naming.then], reveal=True)
+    in_browser([card.panel.stop], f"() => {_DEFAULT_MODEL!r}", None, model)
 
-    def change_model(text: str, count: int, repo: str, file: str, progress: gr.Progress = _PROGRESS) -> Any:
-        try:
-            shelf.model(repo, file, tell=progress)
-        except Exception as error:
-            return draw_error(error), gr.skip()
-        return show(text, count, (repo, file)), (repo, file)
 
-    inputs, quiet = [sentence, n, loaded], {"trigger_mode": "always_last", "show_progress": "hidden"}
-    on([opened], show, inputs, result)
-    # Gradio's `input` event comes only from keys, so it would miss pasted and dictated text.
-    on([sentence.change, sentence.submit, n.change], show, inputs, result, **quiet)
-    on([result.select], show_word, inputs, result, **quiet)
-    on(
-        [load.click, repo.submit, filename.submit],
-        change_model,
-        [sentence, n, repo, filename],
-        [result, loaded],
-    )
+def _clicked_word(click: gr.EventData) -> str:
+    return str(getattr(click, "word", ""))
+
+
+def _load(models: ModelCache, named: str, memory: dict[str, Any], tell: Tell) -> Model:
+    """A model that was refused is not fetched again at each keystroke."""
+    if memory.get("refused") == named:
+        raise ValueError(memory["why"])
+    repo, filename, *_ = json.loads(named)
+    try:
+        return models.model(repo, filename, tell)
+    except ValueError as error:
+        memory.update(refused=named, why=str(error))
+        raise

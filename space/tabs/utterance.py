@@ -1,93 +1,95 @@
 """The tab for one utterance."""
 
 import json
-from functools import partial
-from pathlib import Path
-from typing import Any
 
 import gradio as gr
 
-import polywer_metric
-from space import settings
-from space.drawing import draw, draw_error
-from space.tabs.controls import add_config, add_options, on, panel
-from space.tabs.examples import EXAMPLES, OPENING, Example
-from space.work import utterance
-from space.work.messages import collecting_notes
+from space.drawing import draw
+from space.tabs.card import Card
+from space.tabs.controls import Controls, Values, add_config, add_options, in_browser
+from space.tabs.examples import EXAMPLES, OPENING
+from space.work import options, recipes, utterance
+from space.work.jobs import Tell
+from space.work.utterance import ROLES
+from space.work.wording import LABELS, notes_of
 
-# A hosted Space compiles its kernels at every start. So that its first visitor need not wait for that,
-# the opening result is saved when the Space's folder is assembled.
-_SAVED_OPENING = Path("space", "opening.json")
+_HINTS = {
+    "reference": "What was said, in any language.",
+    "prediction": "What the recogniser wrote.",
+    "transliteration": "The whole reference again, with its [bracketed words] in the main script.",
+    "translation": "The whole reference again, with its [bracketed words] translated.",
+}
+# An example's annotations belong to its reference, and go when that does.
+_DROP_EXAMPLE_ANNOTATIONS = f"""(reference, ...texts) => {{
+    const examples = {json.dumps([example[:4] for example in EXAMPLES.values()])};
+    const left = examples.filter((of) => of[0] !== reference);
+    return texts.map((text) => (left.some((of) => of.slice(2).includes(text)) ? "" : text));
+}}"""
 
 
 def add_tab(page: gr.Blocks) -> None:
-    saved = settings.ROOT / _SAVED_OPENING
-    html, python = json.loads(saved.read_text()) if saved.exists() else (draw("waiting"), "")
     with gr.Row(elem_classes="result-first"):
         with gr.Column(scale=2, min_width=300):
             with gr.Row(elem_classes="examples"):
                 examples = {gr.Button(name, size="sm"): example for name, example in EXAMPLES.items()}
-            texts = [
-                _box("Reference", OPENING.reference, "What was said. [Brackets] mark the switched words."),
-                _box("Prediction", OPENING.prediction, "What the recogniser wrote."),
-                _box(
-                    "Transliteration", OPENING.transliteration, "Optional: the brackets in the main script."
-                ),
-                _box("Translation", OPENING.translation, "Optional: the brackets translated."),
-            ]
+            texts = {role: _box(role) for role in ROLES[:2]}
             with gr.Row():
                 button = gr.Button("Score", variant="primary", scale=3)
                 clear = gr.Button("Clear", min_width=90)
-            options = add_options(add_config())
+            with gr.Accordion("Annotations, if you have them"):
+                texts |= {role: _box(role) for role in ROLES[2:]}
+            settings = {**add_config()}
+            with gr.Accordion("More options", open=False):
+                texts["more_references"] = gr.Textbox(
+                    label=LABELS["more_references"],
+                    info="Other transcripts of the same speech, a line each.",
+                    lines=2,
+                    elem_classes="speech",
+                )
+                settings |= add_options()
         with gr.Column(scale=3, min_width=300):
-            result = panel("utterance", html, elem_classes="card")
-            code = gr.Code(python, "python", label="The same in Python", elem_id="python", interactive=False)
+            card = Card("utterance", draw("waiting"))
 
-    inputs, outputs = [*texts, *options], [result, code]
-    waiting = {"show_progress": "minimal", "show_progress_on": result}
-    changes = [options.config.input, options.cer_threshold.release, options.cosine_threshold.release]
-    triggers = [*(box.submit for box in texts), *changes, options.model.input]
-    triggers += [] if saved.exists() else [page.load]
-    on(triggers, score, inputs, outputs, trigger_mode="always_last", **waiting)
-    waiting["scroll_to_output"] = True  # on a phone the result is above the buttons
-    on([button.click], score, inputs, outputs, **waiting)
-    on([clear.click], _clear, None, [*texts, *outputs], show_progress="hidden")
+    controls = texts | settings
+    card.watch(controls)
+    card.answer([card.panel.submit, *(control.change for control in settings.values())], score, controls)
+    card.ask_on([page.load])
+    card.ask_on([button.click, *(box.submit for box in texts.values())], reveal=True)
+    card.ask_on([_fill(clear, controls, dict.fromkeys(texts, "")).then])
     for choice, example in examples.items():
-        on([choice.click], partial(_show, example), options.model, [*inputs[:-1], *outputs], **waiting)
+        shown = options.UNCHANGED | example._asdict() | {"more_references": ""}
+        card.ask_on([_fill(choice, controls, shown).then], reveal=True)
+    annotations = [texts[role] for role in ROLES[2:]]
+    reference = texts["reference"]
+    in_browser([reference.change], _DROP_EXAMPLE_ANNOTATIONS, [reference, *annotations], annotations)
 
 
-def score(*values: Any) -> tuple[str, Any]:
-    """The four texts and then the options, to the result and its Python."""
-    try:
-        with collecting_notes() as notes:
-            arguments = utterance.columns_for(*values[:4]) | utterance.options_for(*values[4:])
-            report = polywer_metric.score(**arguments)
-    except Exception as error:
-        return draw_error(error), gr.update(visible=False)
-    story = next((example.story for example in EXAMPLES.values() if example[:4] == values[:4]), "")
-    html = draw("utterance", report=report, story=story, notes=notes)
-    return html, gr.update(value=utterance.as_python(arguments), visible=True)
+def score(values: Values, tell: Tell) -> str:
+    if not (values["reference"] or values["prediction"]):
+        return draw("no_utterance")
+    columns = utterance.columns_for(values)
+    chosen = options.chosen(
+        values,
+        columns["references"],
+        annotated="transliterations" in columns or "translations" in columns,
+        needs=LABELS["more_references"] if "more_references" in columns else "",
+    )
+    story = next((each.story for each in EXAMPLES.values() if each[:4] == tuple(map(values.get, ROLES))), "")
+    if "find_translations" in chosen.options or ("translations" in columns and not story):
+        tell("Scoring. If this is the first need of the embedding model, loading it can take a minute.")
+    report = utterance.score(columns | chosen.options)
+    script = recipes.scoring_script(columns | chosen.options)
+    return draw(
+        "utterance", report=report, chosen=chosen, story=story, notes=notes_of(report.notes), script=script
+    )
 
 
-def save_opening(root: Path) -> None:
-    *_, html, code = _show(OPENING, "")
-    (root / _SAVED_OPENING).write_text(json.dumps([html, code["value"]]))
+def _fill(button: gr.Button, controls: Controls, values: Values) -> gr.events.Dependency:
+    names = [name for name in controls if name in values]
+    script = f"() => {json.dumps([values[name] for name in names])}"
+    return in_browser([button.click], script, None, [controls[name] for name in names])
 
 
-def warm_up() -> None:
-    """Compile the kernels before a visitor needs them, those of the opening example first."""
-    for example in EXAMPLES.values():
-        _show(example, "")
-
-
-def _show(example: Example, model: str) -> tuple[Any, ...]:
-    values = *example[:5], utterance.CER_THRESHOLD, utterance.COSINE_THRESHOLD
-    return *values, *score(*values, model)
-
-
-def _clear() -> tuple[Any, ...]:
-    return "", "", "", "", draw("no_utterance"), gr.update(visible=False)
-
-
-def _box(label: str, text: str, info: str) -> gr.Textbox:
-    return gr.Textbox(text, label=label, info=info, max_lines=6, elem_classes="speech")
+def _box(role: str) -> gr.Textbox:
+    text = getattr(OPENING, role)
+    return gr.Textbox(text, label=role.capitalize(), info=_HINTS[role], max_lines=6, elem_classes="speech")

@@ -1,80 +1,143 @@
-"""Scoring one system's column of a visitor's table."""
+"""Scoring the systems of a visitor's dataset."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from operator import mul
-from typing import Any
+from typing import Any, NamedTuple
 
 import polywer_metric
 from space import settings
+from space.work import options, recipes, sources
+from space.work.jobs import Lane, Tell
+from space.work.reading import as_typed
+from space.work.systems import System
+from space.work.wording import LABELS
 
-# A batch holds the embedding model, for which single requests may be waiting.
+# A batch holds the embedding model, for which other visitors may be waiting.
 _BATCH_ROWS, _TRANSLATED_BATCH_ROWS = 2_000, 100
+# One long job at a time, on one core, leaves the rest of the machine to short ones.
+_LONG_JOBS = Lane("a long job", settings.MAX_AWAITING_A_TURN)
 
 
 class InvalidRowsError(ValueError):
-    def __init__(self, faults: Sequence[Any], rows: int) -> None:
-        invalid = len({fault.row for fault in faults})
-        remedy = "Mend them, or tick “Skip invalid rows”." if invalid < rows else "Here is why."
-        super().__init__(f"{invalid:,} of {rows:,} rows cannot be scored. {remedy}")
+    def __init__(self, system: System, faults: Sequence[Any]) -> None:
+        invalid, rows = len({fault.row for fault in faults}), len(system.rows)
+        remedy = f"Mend them, or tick “{LABELS['on_invalid']}”." if invalid < rows else "Here is why."
+        file = system.reading.first_file
+        whose = (
+            "" if system.name in (file, system.columns.get("prediction_column")) else f" for {system.name}"
+        )
+        super().__init__(f"{invalid:,} of {rows:,} rows of {file} cannot be scored{whose}. {remedy}")
         self.faults = faults
 
 
-def likely_config(guesses: Mapping[str, str | None]) -> str:
-    """With nothing annotated, `published` could only repeat WER."""
-    return "published" if guesses["transliteration"] or guesses["translation"] else "robust"
+class Scored(NamedTuple):
+    reports: dict[str, "polywer_metric.Report"]  # by system
+    chosen: options.Chosen
+    recipe: tuple[str, str]  # its title and its code
 
 
-def groupable(columns: Sequence[str]) -> list[str]:
-    """A column named like an annotation would be read as one, even where the visitor has left it out."""
-    guesses = (polywer_metric.guess_columns([name]) for name in columns)
-    return [name for name, role in zip(columns, guesses, strict=True) if not any(role.values())]
-
-
-def score_system(
-    rows: Any, columns: Mapping[str, str | None], by: str | None, skip_invalid: bool, options: dict[str, Any]
-) -> "polywer_metric.Report":
-    """`columns` names the column in each role. A role without one is left empty, never guessed."""
-    for role in ("reference", "prediction"):
-        if not columns[role]:
-            raise ValueError(f"Choose the column that holds the {role}.")
-    named: dict[str, Any] = {f"{role}_column": name for role, name in columns.items() if name}
-    used = list(dict.fromkeys(filter(None, [*named.values(), by])))
-    if missing := [name for name in used if name not in rows.column_names]:
-        raise ValueError(f"The dataset has no column {missing[0]!r}. Choose its columns again.")
-    rows = rows.select_columns(used)
-    _check_size(rows.to_dict(), columns, by)
-
-    faults = polywer_metric.check(rows, **named, **options)
-    if faults and (not skip_invalid or len({fault.row for fault in faults}) == len(rows)):
-        raise InvalidRowsError(faults, len(rows))
-    batch_size = _TRANSLATED_BATCH_ROWS if columns["translation"] else _BATCH_ROWS
-    return polywer_metric.score_dataset(
-        rows, by=by or None, num_proc=1, batch_size=batch_size, on_invalid="skip", **named, **options
+def score(systems: Sequence[System], values: Mapping[str, Any], tell: Tell) -> Scored:
+    texts = [_texts(system) for system in systems]
+    chosen = options.chosen(
+        values,
+        map(str, texts[0]["reference"]),
+        annotated=any(any(texts[0].get(role, ())) for role in ("transliteration", "translation")),
+        needs=LABELS["more_references"] if "more_references" in texts[0] else "",
     )
+    if dict(systems[0].reading.options).get("speakers"):
+        chosen.options["speakers"] = True
+    embeds = "translation" in texts[0] or "find_translations" in chosen.options
+    characters = _checked_size(texts, embeds)
+    shared = chosen.options | _breakdown(systems[0], values["by"])
+    shared |= sources.skipping(values, "on_invalid")
+    is_short = characters * (10 if embeds else 1) <= settings.SHORT_JOB_CHARACTERS
+    with nullcontext() if is_short else _LONG_JOBS.turn(tell):
+        for system in systems:
+            tell(f"Checking {system.name}")
+            _check(system, chosen.options, skipping=values["on_invalid"])
+        reports = {system.name: _score(system, shared, embeds, tell) for system in systems}
+    return Scored(reports, chosen, _recipe(systems, shared))
 
 
-def _check_size(cells: dict[Any, list[Any]], columns: Mapping[str, str | None], by: str | None) -> None:
-    lengths_in = {name: [len(str(cell)) for cell in column] for name, column in cells.items()}
-    for name, lengths in lengths_in.items():
-        if (longest := max(lengths, default=0)) > settings.MAX_CELL_CHARACTERS:
-            raise ValueError(
-                f"Row {lengths.index(longest):,} of {name!r} has {longest:,} characters, over the limit of "
-                f"{settings.MAX_CELL_CHARACTERS:,}. Split it into utterances."
-            )
-    if sum(map(sum, lengths_in.values())) > settings.MAX_DATASET_CHARACTERS:
+def _texts(system: System) -> dict[str, list[Any]]:
+    """The cells that will be scored, by role."""
+    names = system.rows.column_names
+    found: dict[str, Any] = polywer_metric.guess_columns(names)
+    found |= {name.removesuffix("_column"): column for name, column in system.columns.items()}
+    found["reference"], *more = (
+        found["reference"] if isinstance(found["reference"], list) else [found["reference"]]
+    )
+    texts = {role: system.rows[name][:] for role, name in found.items() if name and role != "id"}
+    if more := more or [name for name in names if name == "more_references"]:
+        texts["more_references"] = list(zip(*(system.rows[name][:] for name in more), strict=True))
+    return texts
+
+
+def _checked_size(systems: Sequence[Mapping[str, list[Any]]], embeds: bool) -> int:
+    """How many characters there are to score."""
+    characters = comparisons = 0
+    for texts in systems:
+        lengths = {role: [len(str(cell)) for cell in cells] for role, cells in texts.items()}
+        for role, of_role in lengths.items():
+            if (longest := max(of_role, default=0)) > settings.MAX_CELL_CHARACTERS:
+                raise ValueError(
+                    f"The {role} of row {of_role.index(longest):,} has {longest:,} characters, over the "
+                    f"limit of {settings.MAX_CELL_CHARACTERS:,}. Split it into shorter rows."
+                )
+            characters += sum(of_role)
+            comparisons += sum(map(mul, of_role, lengths["prediction"])) if "reference" in role else 0
+    if characters > settings.MAX_DATASET_CHARACTERS:
         raise ValueError(
             f"The text is over the limit of {settings.MAX_DATASET_CHARACTERS:,} characters. Use fewer rows."
         )
-    comparisons = sum(map(mul, lengths_in[columns["reference"]], lengths_in[columns["prediction"]]))
     if comparisons > settings.MAX_COMPARISONS:
         raise ValueError(
             f"Aligning these rows takes over {settings.MAX_COMPARISONS:,} comparisons of characters, which "
             "is the limit here. Use fewer rows, or split them into utterances."
         )
-    if columns["translation"] and len(cells[columns["translation"]]) > settings.MAX_TRANSLATED_ROWS:
+    if embeds and sum(len(texts["reference"]) for texts in systems) > settings.MAX_TRANSLATED_ROWS:
         raise ValueError(
-            f"With translations the limit is {settings.MAX_TRANSLATED_ROWS:,} rows. Use fewer, or leave that "
-            "column out."
+            f"With translations the limit is {settings.MAX_TRANSLATED_ROWS:,} rows, over all systems. Use "
+            "fewer, or leave translations out."
         )
-    if by and len(set(map(str, cells[by]))) > settings.MAX_GROUPS:
+    return characters
+
+
+def _breakdown(system: System, by: str | None) -> dict[str, str]:
+    if by in system.rows.column_names and len(set(map(str, system.rows[by][:]))) > settings.MAX_GROUPS:
         raise ValueError(f"{by!r} has over {settings.MAX_GROUPS:,} values. Break down by another column.")
+    return {"by": by} if by else {}
+
+
+def _check(system: System, chosen: Mapping[str, Any], *, skipping: bool) -> None:
+    """So that every fault is listed at once, and before a long wait."""
+    faults = polywer_metric.check(system.rows, **system.columns, **chosen)
+    if faults and (not skipping or len({fault.row for fault in faults}) == len(system.rows)):
+        raise InvalidRowsError(system, faults)
+
+
+def _score(system: System, shared: Mapping[str, Any], embeds: bool, tell: Tell) -> "polywer_metric.Report":
+    def progress(done: int) -> None:
+        tell(f"Scoring {system.name}: {done:,} of {len(system.rows):,} rows", done / len(system.rows))
+
+    slow_start = " If this is the first need of the embedding model, loading it can take a minute."
+    tell(f"Scoring {system.name}.{slow_start if embeds else ''}")
+    batch_size = _TRANSLATED_BATCH_ROWS if embeds else _BATCH_ROWS
+    return polywer_metric.score_dataset(
+        system.rows, num_proc=1, batch_size=batch_size, progress=progress, **system.columns, **shared
+    )
+
+
+def _recipe(systems: Sequence[System], shared: Mapping[str, Any]) -> tuple[str, str]:
+    first = systems[0].reading
+    if len(systems) > 1:
+        calls = {each.name: (each.reading.script(first), each.columns | shared) for each in systems}
+        return "The same in Python", recipes.systems_script(first.script(), calls)
+    files = as_typed(first.arguments)
+    flags = {name: as_typed(value) for name, value in first.options} | systems[0].columns | dict(shared)
+    flags.pop("text_columns", None)  # the command knows them by its other flags
+    flags = {"tier" if name == "tiers" else name: value for name, value in flags.items()}
+    if first.function == "read_paired":
+        files, flags = [], {"ref": files[0], "hyp": files[1], **flags}
+    return "The same on the command line", recipes.command("score", files, flags)

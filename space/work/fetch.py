@@ -6,20 +6,27 @@ downloaded, an index that is being built does not slow the page, and deleting FO
 
 import json
 import sys
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from fastsubs_module import FastSubs, ModelError
+from space.work.wording import sentence_for
 
 
-def fetch(folder: Path, max_bytes: int, repo: str, filename: str | None) -> dict[str, str | None]:
-    """The arguments with which `FastSubs.from_pretrained` opens the model at once."""
+def fetch(folder: Path, max_bytes: int, repo: str, filename: str | None) -> dict[str, Any]:
+    """The model's name, and the arguments with which `FastSubs.from_pretrained` opens the model at once."""
     load = partial(FastSubs.from_hub, repo, filename, token=False, max_bytes=max_bytes)
-    with suppress(ModelError):  # a KenLM binary needs no index
-        load(method="scan")
-        return {"model": str(next(folder.glob("hub/*/snapshots/*"))), "filename": filename, "method": "scan"}
-    return {"model": str(load().save_pretrained(folder / "saved"))}
+    try:  # a KenLM binary needs no index
+        name, snapshot = load(method="scan").name, next(folder.glob("hub/*/snapshots/*"))
+        files = (path.relative_to(snapshot).as_posix() for path in snapshot.rglob("*"))
+        binary = max((file for file in files if name.endswith(f"/{file}")), key=len, default=None)
+        return {"name": name, "arguments": {"model": str(snapshot), "filename": binary, "method": "scan"}}
+    except ModelError:
+        if not any(folder.glob("hub/*/snapshots/*/*")):  # the Hub refused, and would again
+            raise
+    lm = load()
+    return {"name": lm.name, "arguments": {"model": str(lm.save_pretrained(folder / "saved"))}}
 
 
 if __name__ == "__main__":
@@ -27,4 +34,4 @@ if __name__ == "__main__":
     try:
         print(json.dumps(fetch(Path(folder), int(max_bytes), repo, filename or None)))
     except ModelError as error:
-        print(json.dumps({"refused": str(error)}))
+        print(json.dumps({"refused": sentence_for(error)}))

@@ -1,88 +1,82 @@
-"""A visitor's dataset: uploaded files, or a public dataset on the Hub."""
+"""From the controls that name a dataset to how it is read."""
 
-import tempfile
-from dataclasses import dataclass
-from functools import lru_cache
+import re
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-import polywer_metric
-from space import settings
-from space.work.messages import checked_text, collecting_notes
+from space.work.reading import Folder, Reading
+from space.work.wording import checked_text
 
-
-@dataclass(frozen=True)
-class Uploaded:
-    files: tuple[Path, ...]
-    sheet: str = ""
-
-    def read(self) -> Any:
-        sheet = checked_text("sheet", self.sheet).strip() or None
-        if not self.files:
-            raise ValueError("Upload a results file, or try the example.")
-        if len(self.files) == 1:
-            return polywer_metric.read_table(self.files[0], sheet=sheet, max_rows=settings.MAX_ROWS)
-        names = {file.name for file in self.files}
-        if "state.json" not in names or not len(names) == len(self.files) <= settings.MAX_FILES:
-            raise ValueError(
-                f"Upload one results file, or the files of one saved dataset (at most {settings.MAX_FILES}). "
-                "References and hypotheses in two files go under “Two files”."
-            )
-        with tempfile.TemporaryDirectory() as temporary:
-            (folder := Path(temporary, "dataset")).mkdir()
-            for file in self.files:
-                (folder / file.name).symlink_to(file)
-            return polywer_metric.read_table(folder, max_rows=settings.MAX_ROWS)
+KINDS = ONE_FILE, TWO_FILES, HUB = "One file", "Two files", "The Hub"
+_DATASET_PAGE = re.compile(
+    r"(?:https?://)?(?:www\.)?(?:huggingface|hf)\.co/datasets/(?P<name>[^/?#]+/[^/?#]+)"
+    r"(?:/viewer/(?P<subset>[^/?#]+)(?:/(?P<split>[^/?#]+))?|/viewer|/tree/main)?/?(?:[?#].*)?"
+)
 
 
-@dataclass(frozen=True)
-class Paired:
-    references: Path | None
-    hypotheses: Path | None
-    format: str = ""
-    skip_unmatched: bool = False
+def source_of(values: Mapping[str, Any]) -> Reading | None:
+    """None while the visitor has yet to give it all."""
+    if values["kind"] == TWO_FILES:
+        hypotheses = _together("hypotheses", values["hypotheses"])
+        return paired(values, hypotheses, typed(values, "hypotheses_column")) if hypotheses else None
+    return _on_hub(values) if values["kind"] == HUB else _uploaded(values)
 
-    def read(self) -> Any:
-        if not (self.references and self.hypotheses):
-            raise ValueError("Upload both files: the references and the hypotheses.")
-        return polywer_metric.read_paired(
-            self.references,
-            self.hypotheses,
-            format=self.format or None,
-            on_unmatched="skip" if self.skip_unmatched else "raise",
-            max_rows=settings.MAX_ROWS,
+
+def paired(values: Mapping[str, Any], hypotheses: Any, column: str | None) -> Reading | None:
+    """Those hypotheses, with the references that "Two files" has."""
+    if not (references := _together("references", values["references"])):
+        return None
+    more = paths(values["more_reference_files"])
+    return Reading.of(
+        "read_paired",
+        (references, *more) if more else references,
+        hypotheses,
+        format=typed(values, "format"),
+        speakers=values["speakers"] or None,
+        tiers=tuple(tier.strip() for tier in tiers.split(",")) if (tiers := typed(values, "tiers")) else None,
+        **skipping(values, "on_unmatched", "on_invalid"),
+        reference_column=typed(values, "references_column"),
+        prediction_column=column,
+        sheet=typed(values, "paired_sheet"),
+    )
+
+
+def _uploaded(values: Mapping[str, Any]) -> Reading | None:
+    if not (results := _together("dataset", values["results"])):
+        return None
+    if isinstance(results, Folder) and "state.json" not in [file.name for file in results.files]:
+        raise ValueError(
+            "Upload one results file, or the files of one saved dataset. References and hypotheses in "
+            "separate files go under “Two files”, and other systems under “Compare with more systems”."
         )
+    if (header := typed(values, "header")) and not header.isdecimal():
+        raise ValueError("Give “Header row” as the number of a line or row, or leave it empty.")
+    layout = {"sheet": typed(values, "sheet"), "header": header and int(header)}
+    return Reading.of("read_table", results, **layout, **skipping(values, "on_invalid"))
 
 
-@dataclass(frozen=True)
-class OnHub:
-    name: str
-    split: str = ""
-    subset: str = ""
-
-    def read(self) -> Any:
-        name, split, subset = (checked_text(box, text).strip() for box, text in vars(self).items())
-        if not name:
-            raise ValueError("Name a public dataset on the Hub, as owner/name.")
-        return polywer_metric.read_table(
-            f"hf://datasets/{name}",  # so that it is never a path on this machine
-            split=split or None,
-            subset=subset or None,
-            token=False,
-            max_rows=settings.MAX_ROWS,
-        )
+def _on_hub(values: Mapping[str, Any]) -> Reading | None:
+    if not (name := typed(values, "name")):
+        return None
+    pasted = page.groupdict() if (page := _DATASET_PAGE.fullmatch(name)) else {"name": name}
+    place = {part: typed(values, part) or pasted.get(part) for part in ("split", "subset")}
+    address = "hf://datasets/" + pasted["name"].removeprefix("hf://datasets/")  # so that it is never a path
+    return Reading.of("read_table", address, **place, **skipping(values, "on_invalid"))
 
 
-Source = Uploaded | Paired | OnHub
+def skipping(values: Mapping[str, Any], *options: str) -> dict[str, str]:
+    return {option: "skip" for option in options if values.get(option)}
 
 
-class Table(NamedTuple):
-    rows: Any  # a Dataset
-    notes: list[str]
+def paths(uploads: Any) -> tuple[Path, ...]:
+    return tuple(Path(upload["path"]) for upload in uploads or ())
 
 
-@lru_cache(maxsize=settings.TABLES_KEPT)
-def table_of(source: Source, visitor: str | None) -> Table:
-    """Read once for choosing columns and for scoring. No visitor is given what was read for another."""
-    with collecting_notes() as notes:
-        return Table(source.read(), notes)
+def _together(name: str, uploads: Any) -> Path | Folder | None:
+    files = paths(uploads)
+    return Folder(name, files) if len(files) > 1 else next(iter(files), None)
+
+
+def typed(values: Mapping[str, Any], name: str) -> str | None:
+    return checked_text(name.replace("_", " "), values[name]).strip() or None

@@ -4,12 +4,23 @@ Gradio's `delete_cache` knows only finished uploads, so it would keep an interru
 """
 
 import os
+import re
+import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from space import settings
+
+
+def root() -> Path:
+    return Path(os.environ.get("GRADIO_TEMP_DIR") or tempfile.gettempdir())
+
+
+def without_folders(text: str) -> str:
+    """The library names a file by its path. A visitor knows an upload by its name."""
+    return re.sub(rf"{re.escape(str(root()))}/\w+/", "", text)
 
 
 def is_full(folder: Path) -> bool:

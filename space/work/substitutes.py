@@ -9,10 +9,12 @@ import regex
 
 from fastsubs_module import Substitute
 from space import settings
-from space.work.messages import checked_text
-from space.work.shelf import Model
+from space.work import recipes
+from space.work.models import Model
+from space.work.wording import checked_text
 
-BLANK = "___"
+BLANK, NEXT = "___", "next"
+_SENTENCE_MARKS = re.compile(r"</?s>", re.IGNORECASE)  # the model adds its own
 _BLANKS = re.compile(r"_{3,}|(?<!\w)_{1,2}(?!\w)")
 _WORD_OR_MARK = regex.compile(r"(?P<word>[\p{L}\p{M}\p{N}]+(?:['-][\p{L}\p{M}\p{N}]+)*)|\S")
 
@@ -24,28 +26,51 @@ class Word(NamedTuple):
 
 class Answer(NamedTuple):
     words: list[Word]
-    chosen: int
+    chosen: int  # a word's place, or the number of words for what comes next
     substitutes: list[Substitute]
     rank: int  # of the word that stands there, from 1; 0 if it has none
     probability: float
+    score: float | None  # the sentence's, as a log10 probability; None if it has a blank
+    perplexity: float | None
+    script: str
 
 
-def answer(model: Model, sentence: str, n: int, chosen: int | None = None) -> Answer:
-    """Substitutes for the chosen word, or else the blank, or else the most surprising word."""
-    words = words_of(sentence, model.words)
-    filled = list(words)
-    if BLANK in words:  # its neighbours are judged beside its likeliest word
-        filled[words.index(BLANK)] = for_blank(model, sentence, 1)[0].word
-    batch = model.lm.batch([filled], n=_checked_count(n), threads=1)
+def answer(model: Model, sentence: str, n: int, clicked: str = "") -> Answer:
+    """Exactly the words in the answer are scored. To the model, the blank is a word that it lacks."""
+    words, lm = words_of(sentence, model.words), model.lm
+    batch = lm.batch([words], n=_checked_count(n), threads=1)
     shaded = [
         Word(word, None if unknown or word == BLANK else abs(math.log2(max(probability, 1e-300))))
         for word, unknown, probability in zip(words, batch.unknown, batch.actual_probabilities, strict=True)
     ]
-    if not isinstance(chosen, int) or not 0 <= chosen < len(words):
-        most_surprising = max(range(len(words)), key=lambda index: shaded[index].bits or 0)
-        chosen = words.index(BLANK) if BLANK in words else most_surprising
-    rank = 0 if words[chosen] == BLANK else int(batch.actual_ranks[chosen])
-    return Answer(shaded, chosen, batch[chosen], rank, float(batch.actual_probabilities[chosen]))
+    chosen = _place_of(checked_text("word", clicked), shaded)
+    if chosen == len(words):
+        found, rank, probability = lm.next_words(words, n), 0, 0.0
+        calls = [f"lm.next_words(sentence, n={n})"]
+    else:
+        found, probability = batch[chosen], float(batch.actual_probabilities[chosen])
+        rank = 0 if words[chosen] == BLANK else int(batch.actual_ranks[chosen])
+        calls = [f"lm.substitutes(sentence, {chosen}, n={n})"]
+    score = perplexity = None
+    if BLANK not in words:
+        score, perplexity = lm.score(words), lm.perplexity(words)
+        calls.append("lm.score(sentence), lm.perplexity(sentence)")
+    script = recipes.substitutes_script(model.source, words, calls)
+    return Answer(shaded, chosen, found, rank, probability, score, perplexity, script)
+
+
+def _place_of(clicked: str, words: list[Word]) -> int:
+    """The clicked word while the sentence has it, or else the blank, or else the most surprising word.
+
+    `clicked` is NEXT, or a word's place and then its text. An edit may have moved the word since.
+    """
+    if clicked == NEXT:
+        return len(words)
+    place, _, text = clicked.partition(" ")
+    for wanted in (text.casefold(), BLANK):
+        if places := [index for index, word in enumerate(words) if word.text.casefold() == wanted]:
+            return min(places, key=lambda index: abs(index - (int(place) if place.isdecimal() else 0)))
+    return max(range(len(words)), key=lambda index: words[index].bits or 0)
 
 
 def for_blank(model: Model, sentence: str, n: int) -> list[Substitute]:
@@ -57,7 +82,8 @@ def for_blank(model: Model, sentence: str, n: int) -> list[Substitute]:
 
 def words_of(sentence: str, known: Container[str]) -> list[str]:
     """A model knows its words in one letter case, and often no punctuation. These are in its terms."""
-    tokens = _BLANKS.sub(f" {BLANK} ", checked_text("sentence", sentence)).split()
+    text = _SENTENCE_MARKS.sub(" ", checked_text("sentence", sentence))
+    tokens = _BLANKS.sub(f" {BLANK} ", text).split()
     words = [word for token in tokens for word in _as_known(token, known)]
     if not words:
         raise ValueError("Type a sentence.")

@@ -26,8 +26,8 @@ from tests.space.serving import MODEL, ROOT, serving
 
 APP = ROOT / "space" / "app.py"
 REQUESTS = {
-    "/polywer, published": ("/polywer", *EXAMPLES["Arabic + English"][:5]),
-    "/polywer, robust": ("/polywer", *EXAMPLES["Hindi + English"][:5]),
+    "/polywer, published": ("/polywer", *EXAMPLES["Arabic + English"][:4]),
+    "/polywer, robust": ("/polywer", *EXAMPLES["Hindi + English"][:4], "robust"),
     "/polywer, with the embedding model": ("/polywer", "شريت [car]", "شريت السيارة", "", "شريت [سيارة]"),
     "/fastsubs": ("/fastsubs", "he drank a ___ of water"),
 }

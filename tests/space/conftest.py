@@ -1,4 +1,6 @@
+import os
 import shutil
+from functools import partial
 
 import pytest
 from huggingface_hub import hf_hub_download
@@ -9,9 +11,12 @@ from tests import browser
 from tests.loopback_hub import TOKEN
 from tests.space.hub import Hub
 from tests.space.serving import MODEL, ROOT, client_of, serving, without_the_checkout
+from tests.space.visitor import Visitor
 
 page = browser.page
-PATIENCE = 180_000  # milliseconds, as a first answer may have to compile kernels
+PATIENCE = int(
+    os.environ.get("PATIENCE", 120_000)
+)  # milliseconds, as a first answer may have to compile kernels
 
 
 @pytest.fixture(scope="session")
@@ -22,7 +27,7 @@ def hub():
 
 @pytest.fixture(scope="session")
 def model_folder():
-    """The server knows only the loopback Hub, so its embedding model is a folder."""
+    """The server knows only the loopback Hub, so the embedding model that it offers is a folder."""
     for name in ("model.safetensors", "tokenizer.json", "tokenizer_config.json", "config.json"):
         path = hf_hub_download(MODEL, name)
     return path.removesuffix("/config.json")
@@ -36,8 +41,9 @@ def server(hub, model_folder, tmp_path_factory):
     for compiled in ROOT.glob("*_m*/**/__pycache__/*.nb?"):  # only to save compiling again
         (copy := folder / compiled.relative_to(ROOT)).parent.mkdir(exist_ok=True, parents=True)
         shutil.copy(compiled, copy)
-    environment = hub.environment(home) | {"HF_TOKEN": TOKEN, "POLYWER_MODEL": model_folder}
+    environment = hub.environment(home) | {"HF_TOKEN": TOKEN, "POLYWER_MODELS": model_folder}
     environment = without_the_checkout(environment) | {"TMPDIR": str(tmp_path_factory.mktemp("files"))}
+    environment["FASTSUBS_CACHE"] = str(tmp_path_factory.mktemp("indexes"))
     with serving(["-S", "app.py"], folder, environment, seconds_to_stop=0) as address:
         yield address
 
@@ -50,13 +56,7 @@ def client(server):
 
 @pytest.fixture
 def visit(page, server):
-    """Opens the Space on a tab."""
+    """Opens the Space on a tab, and returns its `Visitor`."""
     page.set_default_timeout(PATIENCE)
     expect.set_options(timeout=PATIENCE)
-
-    def visit(tab="One utterance"):
-        page.goto(server)
-        expect(page.locator("#utterance .rates")).to_be_visible()
-        page.get_by_role("tab", name=tab).click()
-
-    return visit
+    return partial(Visitor, page, server)

@@ -1,4 +1,7 @@
-"""The loopback Hub, which here also takes uploads and can keep a download waiting."""
+"""The loopback Hub, which here also takes uploads, refuses, lists in pages and keeps a download waiting.
+
+Each reply is as `huggingface_hub` reads it, in `hf_raise_for_status`, `paginate` and `create_repo`.
+"""
 
 import base64
 import json
@@ -25,14 +28,19 @@ ngram 2=2
 
 \\end\\
 """
+_RATE_LIMIT = {"RateLimit": '"api";r=0;t=1', "RateLimit-Policy": '"fixed window";"api";q=500;w=300'}
 
 
 class Hub(LoopbackHub):
-    """A download of slow.csv sets `asked`, and waits for `released`."""
+    """A download of a file named slow sets `asked`, and waits for `released`. One named dropped breaks off.
+
+    The owners `limited`, `spent` and `free` get 429, 402 for a download, and 402 for a Gradio Space.
+    """
 
     def __init__(self):
         super().__init__()
         self.asked, self.released = threading.Event(), threading.Event()
+        self.created = []
         self._server.RequestHandlerClass = _Handler
 
     def files(self, name):
@@ -42,10 +50,30 @@ class Hub(LoopbackHub):
 
 class _Handler(loopback_hub._Handler):
     def do_GET(self):
-        if self.path.endswith("/slow.csv"):
+        if "/limited/" in self.path:
+            return self._refuse(429, "TooManyRequests", _RATE_LIMIT)
+        if "/spent/" in self.path and "/resolve/" in self.path:
+            return self._refuse(402, "EgressLimitReached")
+        if "/dropped." in self.path and self.command == "GET":
+            self.send_response(200)
+            self.send_header("Content-Length", "808")
+            self.end_headers()
+            return self.wfile.write(b"ref,hyp\na b,a c\n")
+        if "/slow." in self.path and self.command == "GET":
             self.server.hub.asked.set()
             self.server.hub.released.wait(120)
-        super().do_GET()
+        return super().do_GET()
+
+    do_HEAD = do_GET
+
+    def _send_json(self, value):
+        if "/paged/" not in self.path or "/tree/" not in self.path:
+            return super()._send_json(value)
+        path, _, cursor = self.path.partition("&cursor=")
+        start, headers = int(cursor or 0), {"Content-Type": "application/json"}
+        if start + 2 < len(value):
+            headers["Link"] = f'<{self.server.hub.url}{path}&cursor={start + 2}>; rel="next"'
+        return self._send(200, json.dumps(value[start : start + 2]).encode(), headers)
 
     def do_POST(self):
         hub, parts = self.server.hub, self.path.partition("?")[0].split("/")
@@ -58,7 +86,11 @@ class _Handler(loopback_hub._Handler):
             return self._commit("/".join(parts[3:5]), map(json.loads, body.splitlines()))
         asked = json.loads(body)
         if "create" in parts:
-            assert (asked["type"], asked["sdk"]) == ("space", "gradio")
+            hub.created.append((asked["type"], asked["sdk"]))
+            if (asked["organization"], asked["sdk"]) == ("free", "gradio"):
+                return self._refuse(402, "PaymentRequired")
+            if asked["organization"] == "limited":
+                return self._refuse(429, "TooManyRequests", _RATE_LIMIT)
             name = f"{asked['organization']}/{asked['name']}"
             if ("space", name) not in hub.repositories:
                 hub.add(name, {}, "space")

@@ -48,9 +48,9 @@ def test_polywer_returns_the_librarys_result(client):
     assert client.predict("मेरा computer", "मेरा कंप्यूटर", config="robust", api_name="/polywer")["sound"] == 1
 
 
-def test_the_operators_model_judges_an_inexact_translation(client):
+def test_the_operators_model_judges_an_inexact_translation(client, model_folder):
     row = {"reference": "شريت [car]", "prediction": "شريت السيارة", "translation": "شريت [سيارة]"}
-    result = client.predict(**row, api_name="/polywer")
+    result = client.predict(**row, model=model_folder, api_name="/polywer")
     assert result["translated"] == 1
     assert 0 < result["errors"] < 0.15
 

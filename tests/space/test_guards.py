@@ -51,7 +51,7 @@ def test_only_an_upload_that_is_still_kept_is_read(server, meta, tmp_path):
 
     config = httpx.get(f"{server}/config").json()
     props = {component["id"]: component["props"] for component in config["components"]}
-    [read] = (event for event in config["dependencies"] if event["api_name"] == "read")
+    [read] = (event for event in config["dependencies"] if event["api_name"] == "preview")
     (path := tmp_path / "operators.csv").write_text("ref,hyp\nprivate,words\n")
     [uploaded] = httpx.post(f"{server}/gradio_api/upload", files={"files": path.read_bytes()}).json()
     assert "private" in preview(uploaded, meta={"_type": "gradio.FileData"})

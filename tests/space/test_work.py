@@ -2,16 +2,15 @@ import ast
 import re
 import subprocess
 import sys
-import threading
-import warnings
-from concurrent.futures import ThreadPoolExecutor
+from dataclasses import fields
 
 import pytest
 
 import fastsubs_module
 import polywer_metric
+from polywer_metric.options import Options
 from space import settings
-from space.work import messages, utterance
+from space.work import options, recipes, wording
 from space.work.substitutes import words_of
 from tests.space.serving import MANUAL, ROOT
 
@@ -43,9 +42,11 @@ def test_the_examples_need_no_model():
     script = """
 import sys
 from space.tabs.examples import EXAMPLES
-from space.work.utterance import columns_for, polywer_metric
+from space.work import options, utterance
 for example in EXAMPLES.values():
-    assert polywer_metric.score(**columns_for(*example[:4]), config=example.config, model="none").errors == 1
+    columns = utterance.columns_for(example._asdict())
+    chosen = options.chosen({}, columns["references"], annotated="translations" in columns)
+    assert utterance.score(columns | chosen.options).errors == 1
 assert "torch" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=True)
@@ -53,38 +54,50 @@ assert "torch" not in sys.modules
 
 def test_the_python_holds_any_text_as_text():
     arguments = {"references": ['"); x=null,\n\\ \u2028 😀'], "cosine_threshold": None}
-    call = ast.parse(utterance.as_python(arguments)).body[1].value
+    call = ast.parse(recipes.scoring_script(arguments)).body[1].value
     assert {keyword.arg: ast.literal_eval(keyword.value) for keyword in call.keywords} == arguments
 
 
 def test_a_visitor_chooses_among_the_operators_models(monkeypatch):
     monkeypatch.setattr(settings, "POLYWER_MODEL", "a/first")
     monkeypatch.setattr(settings, "OTHER_POLYWER_MODELS", ["a/second"])
-    assert utterance.options_for("robust", 0.25, 0.85, "")["model"] == "a/first"
-    assert utterance.options_for("robust", 0.25, 0.85, "a/second")["model"] == "a/second"
+    assert options.checked({"config": "robust"})["model"] == "a/first"
+    assert options.checked({"config": "robust", "model": "a/second"})["model"] == "a/second"
     with pytest.raises(ValueError, match="a/first, a/second"):
-        utterance.options_for("robust", 0.25, 0.85, "a/third")
+        options.checked({"config": "robust", "model": "a/third"})
 
 
-def test_each_thread_hears_only_its_own_warnings_even_while_another_records(monkeypatch):
-    together = threading.Barrier(2)
+@pytest.mark.parametrize(
+    ("reference", "annotated", "changed", "config"),
+    [
+        ("عندي [meeting]", True, {}, "published"),
+        ("عندي [meeting]", False, {}, "robust"),
+        ("عندي [café]", True, {}, "robust"),
+        ("میرا [computer]", True, {}, "robust"),  # Urdu
+        ("मेरा [computer]", True, {}, "robust"),
+        ("tengo un [meeting]", True, {}, "robust"),
+        ("عندي [meeting]", True, {"language": ["ar"]}, "robust"),
+        ("मेरा computer", False, {"config": "published"}, "published"),
+    ],
+)
+def test_the_page_chooses_a_config_only_if_the_visitor_has_not(reference, annotated, changed, config):
+    chosen = options.chosen(options.UNCHANGED | changed, [reference], annotated=annotated)
+    assert (chosen.options["config"], bool(chosen.reason)) == (config, "config" not in changed)
 
-    def warn(text):
-        with messages.collecting_notes() as notes:
-            together.wait()
-            warnings.warn(text, stacklevel=1)
-            together.wait()
-        return notes
 
-    monkeypatch.setattr(warnings, "_showwarnmsg", warnings._showwarnmsg)  # to be put back
-    messages.route_warnings()
-    with warnings.catch_warnings(record=True) as recorded, ThreadPoolExecutor(2) as pool:  # as numba does
-        assert list(pool.map(warn, "abab")) == [["a"], ["b"], ["a"], ["b"]]
-    assert not recorded
+def test_an_untouched_control_holds_the_librarys_default():
+    defaults = {option.name: option.default for option in fields(Options)}
+    for name, value in options.UNCHANGED.items():
+        assert name == "config" or (value or None) == (defaults[name] or None)
+
+
+def test_each_code_that_the_page_words_is_the_librarys():
+    library = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "polywer_metric").rglob("*.py"))
+    assert [code for code in (*wording._SENTENCES, *wording._REMEDIES) if f'"{code}"' not in library] == []
 
 
 def test_an_unexpected_error_is_logged_and_not_shown(caplog):
-    assert "detail" not in messages.sentence_for(KeyError("detail"))
+    assert "detail" not in wording.sentence_for(KeyError("detail"))
     assert "detail" in caplog.text
 
 
@@ -95,6 +108,7 @@ def test_an_unexpected_error_is_logged_and_not_shown(caplog):
         ("“Zork,” the U.S. cat", "Zork , the u.s. cat"),
         ("the _ cat_", "the ___ cat"),
         ("दिल।", "दिल"),
+        ("<s> the ___ </s>", "the ___"),
     ],
 )
 def test_a_sentence_is_put_in_the_models_terms(typed, words):

@@ -8,65 +8,55 @@ import tempfile
 import threading
 import time
 from collections import OrderedDict
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from fastsubs_module import FastSubs
 from space import settings
-from space.work.messages import checked_text
+from space.work.jobs import Lane, Tell, untold
+from space.work.wording import checked_text
 
 Key = tuple[str, str]  # a repository and a filename
-Tell = Callable[[tuple[int, int], str], object]  # steps done, of how many, and what is happening
 
 
 class Model:
+    """`source` holds the arguments with which a user's `FastSubs.from_pretrained` loads the same."""
+
     def __init__(
-        self, name: str, lm: FastSubs, folder: tempfile.TemporaryDirectory[str] | None = None
+        self, name: str, source: Key, lm: FastSubs, folder: tempfile.TemporaryDirectory[str] | None = None
     ) -> None:
-        self.name, self.lm, self.words = name, lm, frozenset(lm.vocabulary)
+        self.name, self.source, self.lm, self.words = name, source, lm, frozenset(lm.vocabulary)
         self._folder = folder  # deleted with this object, once no request uses it
 
 
-class Shelf:
+class ModelCache:
     """Safe to share between threads. One model is fetched at a time, and others are served meanwhile."""
 
     def __init__(self) -> None:
         self._default: Model | None = None
         self._kept: OrderedDict[Key, Model] = OrderedDict()
-        self._awaited: list[Key] = []  # the model being fetched, once for each request that waits
-        self._default_lock, self._kept_lock, self._fetch_lock = (threading.Lock() for _ in range(3))
+        self._default_lock, self._kept_lock = threading.Lock(), threading.Lock()
+        self._fetching = Lane("a model", settings.MAX_AWAITING_A_TURN)
 
-    def model(self, repo: str = "", filename: str = "", tell: Tell = lambda *_: None) -> Model:
-        """A public Hub repository's model, or the default. `tell` hears how a fetch goes."""
+    def model(self, repo: str = "", filename: str = "", tell: Tell = untold) -> Model:
+        """A public Hub repository's model, or the default."""
         key = checked_text("model", repo).strip(), checked_text("filename", filename).strip()
         if not key[0] or key == (settings.FASTSUBS_MODEL, ""):
-            return self._default or self._load_default()
+            return self._default or self._load_default(tell)
         if model := self._take(key):
             return model
-        with self._awaiting(key), self._fetch_lock:
-            return self._take(key) or self._keep(key, _fetch(*key, tell))
+        with self._fetching.turn(tell):
+            return self._take(key) or self._keep(key, _fetch(key, tell))
 
-    @contextmanager
-    def _awaiting(self, key: Key) -> Iterator[None]:
-        with self._kept_lock:
-            if self._awaited.count(key) < len(self._awaited):
-                raise ValueError("Another model is being loaded. Try again in a minute.")
-            if len(self._awaited) >= settings.MAX_AWAITING_A_MODEL:
-                raise ValueError("That model is being loaded. Try again in a minute.")
-            self._awaited.append(key)
-        try:
-            yield
-        finally:
-            self._awaited.pop()
-
-    def _load_default(self) -> Model:
+    def _load_default(self, tell: Tell) -> Model:
+        tell("Loading the model")
         with self._default_lock:
-            name = settings.FASTSUBS_MODEL
+            name = settings.FASTSUBS_MODEL or ""
             if self._default is None:
-                shown = Path(name).name if name and Path(name).exists() else name
-                self._default = Model(shown or "The bundled English model", FastSubs.from_pretrained(name))
+                shown = Path(name).name if Path(name).exists() else name
+                lm = FastSubs.from_pretrained(name or None)
+                self._default = Model(shown or "The bundled English model", (shown, ""), lm)
             return self._default
 
     def _take(self, key: Key) -> Model | None:
@@ -83,13 +73,13 @@ class Shelf:
         return model
 
 
-def _fetch(repo: str, filename: str, tell: Tell) -> Model:
+def _fetch(key: Key, tell: Tell) -> Model:
     folder = tempfile.TemporaryDirectory(prefix="fastsubs-")
     try:
-        answer = _run_fetch(Path(folder.name), repo, filename, tell)
+        answer = _run_fetch(Path(folder.name), *key, tell)
         if "refused" in answer:
             raise ValueError(answer["refused"])
-        return Model(repo, FastSubs.from_pretrained(**answer), folder)
+        return Model(answer["name"], key, FastSubs.from_pretrained(**answer["arguments"]), folder)
     except BaseException:
         folder.cleanup()
         raise
@@ -104,7 +94,7 @@ def _run_fetch(folder: Path, repo: str, filename: str, tell: Tell) -> dict[str, 
     with subprocess.Popen(command, cwd=settings.ROOT, env=environment, stdout=subprocess.PIPE) as process:
         try:
             while time.monotonic() < deadline:
-                tell(*_news(folder))
+                tell(_news(folder))
                 with suppress(subprocess.TimeoutExpired):
                     output, _ = process.communicate(timeout=0.25)
                     if process.returncode:
@@ -116,10 +106,10 @@ def _run_fetch(folder: Path, repo: str, filename: str, tell: Tell) -> dict[str, 
             process.kill()
 
 
-def _news(folder: Path) -> tuple[tuple[int, int], str]:
+def _news(folder: Path) -> str:
     if (folder / "index").exists():
-        return (2, 3), "Indexing the model"
+        return "Indexing the model"
     with suppress(FileNotFoundError):  # a download is renamed as it ends
         if size := sum(file.stat().st_size for file in folder.glob("hub/*/blobs/*")):
-            return (1, 3), f"Downloading the model: {size / 1e6:,.0f} MB"
-    return (0, 3), "Looking for the model"
+            return f"Downloading the model: {size / 1e6:,.0f} MB"
+    return "Looking for the model"

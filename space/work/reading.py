@@ -1,0 +1,91 @@
+"""Reading a dataset, as a value. The page runs it and prints it, so the code that it shows is what ran."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import polywer_metric
+from space import settings
+from space.work import storage
+from space.work.recipes import literal
+
+
+@dataclass(frozen=True)
+class Folder:
+    """Uploads that the library is to find together."""
+
+    name: str
+    files: tuple[Path, ...]
+
+    def __post_init__(self) -> None:
+        if not len({file.name for file in self.files}) == len(self.files) <= settings.MAX_FILES:
+            raise ValueError(f"Upload at most {settings.MAX_FILES} files together, each with its own name.")
+
+    @contextmanager
+    def made(self) -> Iterator[Path]:
+        with tempfile.TemporaryDirectory(dir=storage.root()) as temporary:
+            (folder := Path(temporary, self.name)).mkdir()
+            for file in self.files:
+                (folder / file.name).symlink_to(file)
+            yield folder
+
+
+@dataclass(frozen=True)
+class Reading:
+    """`read_table` or `read_paired`. An argument may be another reading, or a tuple of arguments."""
+
+    function: str
+    arguments: tuple[Any, ...]
+    options: tuple[tuple[str, Any], ...]
+
+    @classmethod
+    def of(cls, function: str, *arguments: Any, **options: Any) -> "Reading":
+        return cls(function, arguments, tuple(item for item in options.items() if item[1] is not None))
+
+    @property
+    def first_file(self) -> str:
+        """The name of the file whose lines the rows are."""
+        first = self.arguments[0][0] if isinstance(self.arguments[0], tuple) else self.arguments[0]
+        return first.first_file if isinstance(first, Reading) else as_typed(first)
+
+    def with_options(self, **options: Any) -> "Reading":
+        return Reading.of(self.function, *self.arguments, **(dict(self.options) | options))
+
+    def script(self, first: "Reading | None" = None) -> str:
+        """As Python, in which `rows` holds the result of `first`."""
+
+        def written(argument: Any) -> str:
+            if isinstance(argument, tuple):
+                return f"[{', '.join(map(written, argument))}]"
+            return argument.script(first) if isinstance(argument, Reading) else literal(as_typed(argument))
+
+        parts = [*map(written, self.arguments), *(f"{name}={written(value)}" for name, value in self.options)]
+        return "rows" if self == first else f"polywer_metric.{self.function}({', '.join(parts)})"
+
+
+def as_typed(argument: Any) -> Any:
+    """A file by the name that it has on the visitor's own machine."""
+    if isinstance(argument, tuple):
+        return list(map(as_typed, argument))
+    return argument.name if isinstance(argument, Path | Folder) else argument
+
+
+@lru_cache(maxsize=settings.TABLES_KEPT)
+def rows_of(reading: Reading, visitor: str) -> Any:
+    """A `Dataset`, read once for choosing columns and for scoring. Visitors share none."""
+
+    def given(argument: Any) -> Any:
+        if isinstance(argument, tuple):
+            return list(map(given, argument))
+        if isinstance(argument, Folder):
+            return folders.enter_context(argument.made())
+        return rows_of(argument, visitor) if isinstance(argument, Reading) else argument
+
+    guards = {"max_rows": settings.MAX_ROWS} | ({"token": False} if reading.function == "read_table" else {})
+    with ExitStack() as folders:
+        options = {name: given(value) for name, value in reading.options}
+        return getattr(polywer_metric, reading.function)(*map(given, reading.arguments), **options, **guards)

@@ -1,0 +1,121 @@
+"""The library's faults and notes, in the page's words. They are known by their codes, and never parsed."""
+
+import logging
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from huggingface_hub.errors import GatedRepoError, HfHubHTTPError, RepositoryNotFoundError
+
+from space import settings
+
+# The label of the control that sets each of the library's options.
+LABELS = {
+    "config": "Config",
+    "language": "Languages",
+    "alternatives": "Inline alternatives",
+    "find_translations": "Find translations",
+    "normalizer": "Normaliser",
+    "cer_threshold": "CER threshold",
+    "cosine_threshold": "Cosine threshold",
+    "model": "Embedding model",
+    "more_references": "More references",
+    "on_invalid": "Skip invalid rows",
+    "on_unmatched": "Leave out references that have no hypothesis",
+    "speakers": "Score speaker by speaker",
+    "format": "Format",
+    "tiers": "Tiers",
+    "by": "Break down by",
+    "sheet": "Sheet",
+    "header": "Header row",
+    "split": "Split",
+    "subset": "Subset",
+    "reference_column": "Reference",
+    "prediction_column": "Prediction",
+    "transliteration_column": "Transliteration",
+    "translation_column": "Translation",
+    "id_column": "Id",
+}
+
+_KEEP_LETTERS = "Choose the robust config, which keeps every script."
+# Where a control's label in place of an option is not enough. Each may use the message's fields.
+_SENTENCES = {
+    "erased-letters": "The published config erased letters, first from {first}. " + _KEEP_LETTERS,
+    "hub-unreadable": "The download of {dataset} from the Hub failed. Try again, or upload its file.",
+    "loose-threshold": "With this model, a cosine threshold of {threshold} accepts over {share:.0%} of "
+    "random word pairs, so wrong words can pass as translations. Raise it under “More options”.",
+    "no-hub-table": "{dataset} holds no Parquet, CSV or JSON file for that split. Upload its text.",
+    "one-reference": "The published config takes one reference. For more, choose the robust config.",
+    "robust-only": "Only the robust config has “{option}”. Choose that config, or undo the option.",
+    "one-side": "{file} is {format}, which holds one side only. Give it under “Two files”.",
+    "skipped-rows": "Skipped {rows}.",
+    "unread-alternatives": "The references have {{ inline / alternatives }}, which were scored as plain "
+    "words. To read them, tick “Inline alternatives” under “More options”.",
+    "unusable-model": "The embedding model could not be loaded on this server. Score without translations.",
+    "whole-sentence-translations": "The translations change most words outside the [brackets], so a system "
+    "that translates everything scores as right. If they translate whole sentences, leave them out.",
+}
+_REMEDIES = {"erased-words": _KEEP_LETTERS, "missing": "Leave the cell empty only where nothing was said."}
+_HUB_REFUSALS = {
+    402: "The Hub will not send more to this server, which has used up its allowance of downloads.",
+    429: "The Hub is getting too many requests from this server. Try again in a few minutes.",
+}
+
+
+def worded(message: Any, labels: Mapping[str, str] = LABELS) -> str:
+    """A note or an error's text. One without a code names no option, and is left as it is."""
+
+    def as_control(option: str, value: str) -> str:
+        if not labels.get(option):
+            return f"the option {option}, which only the command and Python have"
+        if option == "config" and value:
+            return f"the {value} config"
+        value = "(none)" if value == '""' else value
+        return f"“{labels[option]}”" if value in ("", "True", "skip") else f"“{labels[option]}: {value}”"
+
+    if not hasattr(message, "code"):
+        return str(message)
+    if message.code not in _SENTENCES:
+        return str(message.worded(as_control))
+    option = message.fields.get("option")
+    return _SENTENCES[message.code].format_map(message.fields | {"option": labels.get(option, option)})
+
+
+def notes_of(notes: Iterable[Any]) -> list[str]:
+    return list(dict.fromkeys(map(worded, notes)))
+
+
+def fault_sentence(fault: Any) -> str:
+    return f"The {fault.column} {worded(fault.cause)}. {_REMEDIES.get(fault.code) or worded(fault.remedy)}"
+
+
+def sentence_for(error: Exception, labels: Mapping[str, str] = LABELS) -> str:
+    """Both packages refuse bad input with a ValueError. Anything else is for the operator's log."""
+    if isinstance(error, OSError) or not isinstance(error, ValueError):
+        logging.getLogger("space").error("A request failed", exc_info=error)
+    if not isinstance(error, ValueError):
+        return "Something went wrong on the server. Please try again."
+    message = error.args[0] if len(error.args) == 1 else error
+    of_the_hub = None if isinstance(error, OSError) else _hub_refusal(error)  # else the operator's own model
+    return of_the_hub or worded(message, labels).rstrip(".") + "."
+
+
+def _hub_refusal(error: BaseException | None) -> str | None:
+    """The packages advise a token or a download, and a visitor can bring neither."""
+    while error and not isinstance(error, HfHubHTTPError):
+        error = error.__cause__ or error.__context__
+    if isinstance(error, GatedRepoError):
+        return "That repository is gated, and this page can read only those that are open to all."
+    if isinstance(error, RepositoryNotFoundError):
+        return "The Hub has no such public repository. Check its name."
+    return _HUB_REFUSALS.get(error.response.status_code) if error else None
+
+
+def checked_text(name: str, text: object) -> str:
+    """The API passes on any JSON value, whatever a route's signature says."""
+    if text is not None and not isinstance(text, str):
+        raise ValueError(f"The {name} must be text.")
+    if len(text or "") > settings.MAX_CHARACTERS:
+        raise ValueError(
+            f"The {name} is over the limit of {settings.MAX_CHARACTERS:,} characters. Shorten it."
+        )
+    return (text or "").encode(errors="replace").decode()

@@ -1,0 +1,95 @@
+"""The first tab in Chromium. Loading the page is slow, so a test is a whole visit."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser import PHONE, scrolls_sideways
+from tests.space.visitor import MARKUP, command
+
+pytestmark = pytest.mark.xdist_group("space")
+
+
+def rates(visitor):
+    return visitor.current.locator(".rate").filter(has_text="WER").locator("strong")
+
+
+def test_the_examples_and_their_python_agree_with_the_command(page, visit, server, tmp_path):
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    visitor = visit()
+    expect(rates(visitor)).to_have_text(["16.7%", "66.7%"])
+    kinds = ["translated 0", "transliterated 0", "transliterated 0", "deleted 1"]
+    expect(visitor.current.locator(".pw-step small")).to_have_text(kinds)
+    expect(visitor.box("Reference")).to_have_css("unicode-bidi", "plaintext")
+    expect(visitor.box("Transliteration")).to_have_accessible_name(
+        "Transliteration The whole reference again, with its [bracketed words] in the main script."
+    )
+
+    for example, figures in {"Mandarin": ["11.1%", "55.6%"], "Hindi": ["14.3%", "57.1%"]}.items():
+        visitor.press(f"{example} + English")
+        expect(rates(visitor)).to_have_text(figures)
+    row = {role.lower(): visitor.box(role).input_value() for role in ("Reference", "Prediction")}
+    (tmp_path / "row.jsonl").write_text(json.dumps(row))
+    result = command("polywer score row.jsonl --config robust", tmp_path)
+    assert visitor.run_python() == [result["polywer"], result["wer"]] == pytest.approx([1 / 7, 4 / 7])
+
+    visitor.tick("published")
+    expect(visitor.refusal).to_contain_text("Choose the robust config, which keeps every script.")
+    visitor.press("Clear")
+    expect(visitor.current).to_contain_text("Score your own")
+    assert not [url for url in requests if url.startswith("http") and not url.startswith(server)]
+
+
+def test_a_newcomer_types_two_lines_over_the_example_on_a_phone(page, visit):
+    page.set_viewport_size(PHONE)
+    visitor = visit()
+    visitor.type(Reference="मेरा computer खराब है", Prediction="मेरा कंप्यूटर खराब हो")
+    visitor.sees_out_of_date("Reference", "Prediction")
+    for annotation in ("Transliteration", "Translation"):
+        expect(visitor.box(annotation)).to_have_value("")
+    page.mouse.wheel(0, 2_000)
+    visitor.press("Score")
+    expect(rates(visitor)).to_have_text(["25.0%", "50.0%"])
+    expect(rates(visitor).first).to_be_in_viewport(ratio=1)
+    expect(visitor.current).to_contain_text("The page chose the robust config")
+    expect(visitor.current.locator(".note")).to_have_count(0)
+
+    visitor.type(Prediction=MARKUP)
+    visitor.sees_out_of_date("Prediction")
+    visitor.type(Prediction="मेरा कंप्यूटर खराब हो")
+    expect(rates(visitor)).to_have_text(["25.0%", "50.0%"])  # its inputs stand again
+    visitor.type(Prediction=MARKUP)
+    visitor.press("Score")
+    expect(visitor.current.locator(".same")).to_contain_text(MARKUP)
+    assert visitor.card.locator("img").count() == 0
+    assert not scrolls_sideways(page)
+
+
+def test_each_option_scores_again(page, visit):
+    visitor = visit()
+    visitor.type(Prediction="عندي ميتنق في كوفي شوب بكرة", Translation="")
+    visitor.press("Score")
+    expect(rates(visitor).first).to_have_text("3.3%")
+    visitor.unfold("More options")
+    page.get_by_role("slider", name="CER threshold").press("ArrowLeft")
+    expect(visitor.current).to_contain_text("cer_threshold=0.24")
+
+    visitor.type(Reference="we are { going to / gonna } win", Prediction="we are gonna lose")
+    visitor.press("Score")
+    expect(visitor.current.locator(".note")).to_contain_text("tick “Inline alternatives”")
+    page.get_by_label("Inline alternatives").locator("visible=true").check()
+    expect(rates(visitor)).to_have_text(["25.0%", "25.0%"])
+    visitor.type(More_references="we are gonna lose\n")
+    visitor.press("Score")
+    expect(rates(visitor)).to_have_text(["0.0%", "25.0%", "0.0%"])
+
+    visitor.type(More_references="", Reference="ILIK SU", Prediction="ılık su")
+    visitor.press("Score")
+    expect(rates(visitor)).to_have_text(["50.0%", "50.0%"])
+    visitor.choose("Languages", "Turkish")
+    expect(rates(visitor)).to_have_text(["0.0%", "0.0%"])
+    assert visitor.run_python() == [0, 0]
+    visitor.tick("published")
+    expect(visitor.refusal).to_contain_text("Only the robust config has “")
