@@ -25,8 +25,8 @@ from polywer_metric.matchers.transliteration import Transliteration
 from polywer_metric.matchers.variants import Variants
 from polywer_metric.options import Options
 from polywer_metric.reference import advice, pairing_by_span, switching, tagging
-from polywer_metric.reference.reading import Reader
-from polywer_metric.text import markup, normalizers, orthography
+from polywer_metric.reference.reading import Adviser, Reader
+from polywer_metric.text import markup, normalizers, orthography, unspaced
 from polywer_metric.text.noise import NoiseTags
 from polywer_metric.text.vocabulary import script_pattern
 from polywer_metric.text.words import Tokenizer
@@ -60,10 +60,7 @@ def robust(options: Options) -> Config:
     lexicon = read_lexicon(options.lexicon)
     if lexicon.variants:
         options = replace(options, lexicon=lexicon)  # so that it is read once
-    normalizer = options.normalizer
-    tags = NoiseTags(
-        options.noise_tags, partial(markup.removes_as_a_tag, normalizer) if callable(normalizer) else None
-    )
+    tags = NoiseTags(options.noise_tags, options.normalizer if callable(options.normalizer) else None)
     tokenizer = _tokenizer(options, tags, lexicon.variants)
     matchers = [matcher(options, tokenizer) for matcher in MATCHERS]
     reader = reader_for(options, tokenizer)
@@ -77,7 +74,7 @@ def robust(options: Options) -> Config:
         "rules": RULES_VERSION,
     }
     find_switched = partial(switching.in_spans_or_other_scripts, options.main_script)
-    advisers = [
+    advisers: list[Adviser] = [
         *advisers_of(options),
         partial(advice.on_languages, options.language),
         lambda *_: lexicon.notes(),
@@ -96,6 +93,7 @@ def _tokenizer(options: Options, tags: NoiseTags, lexicon: list[list[str]]) -> T
     row_steps, normalizer = normalizer_of(options)
     if options.normalizer == "unicode":
         normalizer = orthography.normalizer_for(options.language, orthography.lost_symbols(chain(*lexicon)))
+        row_steps = [unspaced.spaced_out]
     split = [] if normalizer.splits_characters else [normalizers.split_characters]
     return Tokenizer(
         blank_tags=tags,

@@ -1,4 +1,4 @@
-"""An abbreviation and the words that are said for it: Mr and mister, & and and, HTML and h t m l."""
+"""An abbreviation and the words that are said for it: Mr and mister, we'll and we will, HTML and h t m l."""
 
 from __future__ import annotations
 
@@ -19,13 +19,14 @@ from polywer_metric.text.words import Tokenizer
 
 _SIGNS = {"+": ("plus",), "++": ("plus", "plus"), "#": ("sharp",)}
 _NAME_WITH_SIGN = re.compile(r"^(\w++)(\+\+?|#)$", re.MULTILINE)
+_LETTER = re.compile(r"\n(\w|\w?'s)(?=\n)")  # the first line of a vocabulary is a bracket
 
 
 class Abbreviations:
     kind = Kind(
         "abbreviation",
         "abbreviation",
-        "An abbreviation, and the words or letters said for it. It costs nothing.",
+        "An abbreviation or contraction, and its words or letters in full. It costs nothing.",
     )
 
     def __init__(self, options: Options, tokenizer: Tokenizer) -> None:
@@ -56,10 +57,9 @@ def _signed(block: str) -> Iterator[Group]:
 
 
 def _spelled_out(corpus: Corpus) -> Respacing:
-    """Its loose words are the letters of alphabets that have capitals, perhaps with a possessive."""
+    """Its loose words are the letters of alphabets that have capitals, and their possessives."""
     vocabulary = corpus.vocabulary
+    cased = [letter for letter in _LETTER.findall(vocabulary.block) if letter.lower() != letter.upper()]
     letters = np.zeros(len(vocabulary), np.bool_)
-    for number in np.flatnonzero(np.diff(vocabulary.spellings.starts) <= len("a's\n")).tolist():
-        letter = vocabulary.words[number].removesuffix("'s") or "s"
-        letters[number] = len(letter) == 1 and letter.lower() != letter.upper()
+    letters[[vocabulary.numbers[letter] for letter in cased]] = True
     return Respacing(corpus, letters, side_by_side=True)

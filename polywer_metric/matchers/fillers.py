@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cache
-from itertools import pairwise
 
 import numpy as np
 
 from polywer_metric.matchers.equivalents import widest_among
-from polywer_metric.matchers.phrases import END, START, TOKEN, WORD, Phrases, unrolled
+from polywer_metric.matchers.keys import distinct_phrases
+from polywer_metric.matchers.phrases import END, START, TOKEN, Phrases, unrolled
 from polywer_metric.matchers.protocol import ANYWHERE, MAX_MATCHES, Kind, Matches, Windows, ranges
 from polywer_metric.options import Options
 from polywer_metric.reference.windows import HYP_FIRST, HYP_LAST
@@ -33,9 +33,8 @@ class Fillers:
             yield self._added(theirs.table[self._among(theirs, vocabulary.words)])
 
     def _among(self, phrases: Phrases, words: list[str]) -> np.ndarray:
-        ids, starts = unrolled(phrases.table, np.arange(len(phrases.table)), WORD)
-        spelt = [words[word] for word in ids.tolist()]
-        return np.flatnonzero([tuple(spelt[a:b]) in self._fillers for a, b in pairwise(starts.tolist())])
+        distinct, which = distinct_phrases(phrases, words)
+        return np.flatnonzero(np.array([phrase in self._fillers for phrase in distinct], np.bool_)[which])
 
     def _left_out(self, ours: Phrases, said: np.ndarray, windows: Windows) -> Matches:
         """Each of the reference's fillers against no words, at each node of its hypothesis."""

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable
-from itertools import pairwise
 
 import numpy as np
 
-from polywer_metric.matchers.phrases import WORD, Phrases, unrolled
+from polywer_metric.matchers.phrases import PREFIX, WIDTH, WORD, Phrases
 from polywer_metric.matchers.protocol import MAX_MATCHES, Kind, Matches, Windows, ranges
 
 KeysOf = Callable[[tuple[str, ...]], Iterable[Hashable]]
@@ -35,18 +34,26 @@ def equal_keys(
     return Matches.of_phrases(kind, *sides, pairs)
 
 
+def distinct_phrases(phrases: Phrases, words: list[str]) -> tuple[list[tuple[str, ...]], np.ndarray]:
+    """The words of each distinct phrase, and which of those each phrase is."""
+    table, distinct = phrases.table, list[tuple[str, ...]]([()])
+    which = np.zeros(len(table) + 1, np.int64)  # its last entry stands for NO_PREFIX
+    for width in range(1, table[:, WIDTH].max(initial=0) + 1):
+        some = np.flatnonzero(table[:, WIDTH] == width)
+        pairs, inverse = np.unique(
+            which[table[some, PREFIX]] * len(words) + table[some, WORD], return_inverse=True
+        )
+        which[some] = len(distinct) + inverse
+        distinct += [(*distinct[pair // len(words)], words[pair % len(words)]) for pair in pairs.tolist()]
+    return distinct[1:], which[:-1] - 1
+
+
 def _keyed(
     phrases: Phrases, words: list[str], keys_of: KeysOf, numbers: dict[Hashable, int]
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each phrase once for each of its keys, beside one number for that key and the phrase's window."""
-    ids, starts = unrolled(phrases.table, np.arange(len(phrases.table)), WORD)
-    raw, distinct = ids.tobytes(), dict[bytes, int]()
-    spelt = (raw[start:end] for start, end in pairwise((ids.itemsize * starts).tolist()))
-    which = np.fromiter((distinct.setdefault(each, len(distinct)) for each in spelt), np.int64)
-    keys = [
-        [numbers.setdefault(key, len(numbers)) for key in keys_of(tuple(words[word] for word in phrase))]
-        for phrase in (memoryview(each).cast("i") for each in distinct)
-    ]
+    distinct, which = distinct_phrases(phrases, words)
+    keys = [[numbers.setdefault(key, len(numbers)) for key in keys_of(phrase)] for phrase in distinct]
     bounds = np.cumsum([0, *map(len, keys)])
     owners, places = ranges(bounds[which], bounds[which + 1])
     flat = np.array([key for each in keys for key in each], np.int64)

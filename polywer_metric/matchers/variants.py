@@ -69,7 +69,7 @@ class Variants:
     def _long_marks(self, windows: Windows) -> Iterator[Matches]:
         vocabulary = windows.corpus.vocabulary
         katakana = vocabulary.spellings.traits & SCRIPTS == KATAKANA
-        ours, theirs = windows.bits(np.int64(np.arange(len(vocabulary)) == vocabulary.numbers[_LONG_MARK]))
+        ours, theirs = windows.bits(1 * (np.arange(len(vocabulary)) == vocabulary.numbers[_LONG_MARK]))
         if len(windows := windows.where(ours | theirs > 0)):
             found = equal_keys(self.kind, windows, katakana * (_STEM + 1), _marked_or_not, _not_or_marked)
             following = _katakana_after(found.table[:, _HYP_END], windows.corpus.hypothesis, katakana)

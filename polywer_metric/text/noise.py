@@ -4,15 +4,21 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from typing import Any
+
+import numpy as np
 
 from polywer_metric.messages import Message, tally
+from polywer_metric.text.markup import removes_as_a_tag
 from polywer_metric.text.normalizers import PART_OF_A_WORD
 from polywer_metric.text.tags import OPENERS, Reading, bracketed, is_switched, reading_of, scripts_in
+from polywer_metric.text.tokens import lengths_of
 
 PATTERN = "re:"  # begins a noise tag that is a regular expression
+_FEW = 32  # distinct tags, which are then searched for by name
 
 _DROPPED = "Dropped as not speech: {listing}."
 _SPANS = "Read as switched spans: {listing}. Name any that is not speech in <noise_tags=>."
@@ -36,12 +42,12 @@ class Census:
 class NoiseTags:
     """Turns each tag into as many spaces, so that every word keeps its place.
 
-    The rules of `tags` apply beside the user's list, unless that is empty. `removes` says whether the user's
-    own normaliser deletes a bracketed text.
+    The rules of `tags` apply beside the user's list, unless that is empty. So does the user's own
+    normaliser, if it deletes a text for being in square brackets.
     """
 
-    def __init__(self, listed: Sequence[str], removes: Callable[[str], bool] | None = None) -> None:
-        self._has_rules, self._removes = bool(listed), removes
+    def __init__(self, listed: Sequence[str], normalizer: Callable[[str], Any] | None = None) -> None:
+        self._has_rules, self._normalizer = bool(listed), normalizer
         self._texts = sorted((tag for tag in listed if not tag.startswith(PATTERN)), key=len, reverse=True)
         self._patterns = [re.compile(tag.removeprefix(PATTERN)) for tag in listed if tag.startswith(PATTERN)]
 
@@ -52,42 +58,59 @@ class NoiseTags:
         self, texts: list[str], census: Census, partners: Partners = lambda _: (), syntax: str = ""
     ) -> list[str]:
         """`partners` gives the other versions of a row, which have its spans. No tag opens with `syntax`."""
-        block = "\n".join(texts)
-        present = [re.escape(tag) for tag in self._texts if tag[0] in block and tag in block]
-        if patterns := [re.compile("|".join(present))] * bool(present) + self._patterns:
-            blanked = partial(_blank_listed, census)
-            for pattern in patterns:
-                texts = [pattern.sub(blanked, text) for text in texts]
-            block = "\n".join(texts)
+        texts, block = self._without_listed(texts, census.dropped)
         openers = tuple(each for each in OPENERS if each[0] in block and each not in syntax and each in block)
         if not openers:
             return texts
         candidates = bracketed(openers)
         found = Counter(candidates.findall(block))
-        tags = {each: reading for each in found if (reading := self._read(each)) is not Reading.SPEECH}
-        if tags:
-            census.guessed, dropped = True, Counter[str]()
-            texts = [
-                _blank(text, candidates, tags, partial(partners, row), dropped)
-                for row, text in enumerate(texts)
-            ]
+        if tags := {each: reading for each in found if (reading := self._read(each)) is not Reading.SPEECH}:
+            census.guessed, dropped, texts = True, Counter[str](), list(texts)
+            for row in _rows_with(_any_of(tags) if len(tags) <= _FEW else candidates, texts, block):
+                texts[row] = _blank(texts[row], candidates, tags, partial(partners, row), dropped)
             census.dropped += dropped
             found -= dropped
-        census.spans += {each: count for each, count in found.items() if each[0] == "[" != each[1]}
+        census.spans.update({each: count for each, count in found.items() if _marks_a_span(each)})
         return texts
 
+    def _without_listed(self, texts: list[str], dropped: Counter[str]) -> tuple[list[str], str]:
+        """The texts, and the same as one block, in which a search is far quicker than row by row."""
+        block, blanked = "\n".join(texts), partial(_blank_listed, dropped)
+        present = [tag for tag in self._texts if tag[0] in block and tag in block]
+        if present:
+            texts, listed = list(texts), _any_of(present)
+            for row in _rows_with(listed, texts, block):
+                texts[row] = listed.sub(blanked, texts[row])
+        for pattern in self._patterns:
+            texts = [pattern.sub(blanked, text) for text in texts]
+        return texts, "\n".join(texts) if present or self._patterns else block
+
     def _read(self, text: str) -> Reading:
-        if self._removes and text[0] == "[" != text[1] and self._removes(text):
+        if self._normalizer and _marks_a_span(text) and removes_as_a_tag(self._normalizer, text):
             return Reading.TAG
         return reading_of(text) if self._has_rules else Reading.SPEECH
 
 
-def _blank_listed(census: Census, tag: re.Match[str]) -> str:
+def _marks_a_span(text: str) -> bool:
+    """`[[EN]]` only opens one, and is never a guess."""
+    return text.startswith("[") and not text.startswith("[[")
+
+
+def _any_of(texts: Iterable[str]) -> re.Pattern[str]:
+    return re.compile("|".join(map(re.escape, texts)))
+
+
+def _rows_with(pattern: re.Pattern[str], texts: list[str], block: str) -> list[int]:
+    places = [found.start() for found in pattern.finditer(block)]
+    return np.unique(np.searchsorted(np.cumsum(lengths_of(texts) + 1), places, "right")).tolist()
+
+
+def _blank_listed(dropped: Counter[str], tag: re.Match[str]) -> str:
     """A tag such as `uh` must not be cut out of `huh`."""
     edges = (tag.string[at - 1 : at + 1] for at in tag.span() if 0 < at < len(tag.string))
     if not tag[0].strip() or any(all(map(PART_OF_A_WORD.match, edge)) for edge in edges):
         return tag[0]
-    census.dropped[tag[0]] += 1
+    dropped[tag[0]] += 1
     return " " * len(tag[0])
 
 

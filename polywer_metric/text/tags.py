@@ -32,7 +32,7 @@ _ALWAYS = re.compile(
 _TERMS = re.compile(
     r"unk|oov|sil|spn|nsn|hes|fil|spk|pad|cls|sep|eos|bos|inaudible|unintelligible|indistinct|indiscernible"
     r"|cross ?talk|false start|blank audio|no (?:speech|audio)|non ?speech|vocali[sz]ed noise|lip ?smack"
-    r"|(?:speaking|speaks) (?:in )?(?:a )?foreign language|speaker \d+|неразборчиво|нрзб"
+    r"|(?:speaking|speaks) (?:in )?(?:a )?foreign language|(?:speaker|spk) ?\d+|sonant|неразборчиво|нрзб"
 )
 # Labels that are also words that people say.
 _SOUND = (
@@ -40,7 +40,15 @@ _SOUND = (
     r"|(?:cough|sigh|gasp|groan|grunt|sniff|sob|cheer|clap|scream|beep|click|yawn|breath)(?:s|ing)?"
     r"|sneez(?:es?|ing)|sobbing|clapping|crying|singing|humming|whistling|mumbl(?:es?|ing)|chatter(?:ing)?"
     r"|inhales?|exhales?|clears throat|throat clearing|pause|static|overlap(?:ping)?|hesitation|foreign"
-    r"|unclear|unknown|(?:phone|bell) ring(?:s|ing)|door (?:opens|closes|slams)|footsteps|birds chirping"
+    r"|unclear|unknown|footsteps|sound|typing|knocking|gunshots?|explosion"
+)
+_SOURCE = (
+    "dogs?|birds?|crickets|baby|man|woman|children|door|phone|bell|alarm|clock|keyboard|engine|car|horn|sirens?"
+    "|tires|wind|rain|water|thunder|glass|paper"
+)
+_SOUNDING = (
+    r"(?:bark|chirp|creak|knock|ring|buzz|tick|clack|honk|wail|screech|blow|howl|pour|splash|shatter|open)"
+    r"(?:s|ing)|(?:clos|rumbl|rustl|blar)(?:es|ing)|slam(?:s|ming)|rev(?:s|ving)|cries"
 )
 _QUALITY = (
     r"upbeat|soft|gentle|dramatic|tense|sad|loud|light|instrumental|theme|intro|outro|piano|background"
@@ -54,7 +62,7 @@ _ABROAD = (
 )
 _LABELS = re.compile(
     rf"(?:(?:{_QUALITY}) )*(?:{_SOUND})(?: (?:and )?(?:{_SOUND}|play(?:s|ing)|continues|fades|stops|softly))?"
-    rf"|{_ABROAD}"
+    rf"|(?:{_SOURCE}) (?:{_SOUNDING}|{_SOUND})|{_ABROAD}"
 )
 _TIME_AFTER = re.compile(rf" {_TIME}$")
 _LATIN = regex.compile(r"\p{Latin}")

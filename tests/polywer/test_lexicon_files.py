@@ -35,6 +35,7 @@ def saved(tmp_path, name, content):
     [
         ("a.csv", 'yes,"yeah, yep"\n'),
         ("a.csv", 'yes,"yeah; yep"\n'),
+        ("a.csv", "Word,Variant,Note\nyes,yeah,no\nyes,yep,\n"),
         ("a.tsv", "yes\tyeah, yep\n"),
         ("a.json", [["yes", "yeah", "yep"]]),
         ("a.json", [["yes", ["yeah", "yep"]]]),
@@ -101,6 +102,7 @@ def test_symbols_are_kept():
         ("ال meeting", "الاجتماع", "بالاجتماع"),
         ("والكمبيوتر", "والحاسوب", "الحاسوب"),
         ("meeting에", "회의에", "회의가"),
+        ("meeting을", "회의를", "회의는"),
         ("الcoffee shop", "المقهى", "مقهى"),
         ("meeting's", "session's", "session"),
     ],

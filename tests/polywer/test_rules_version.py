@@ -19,7 +19,7 @@ DATA = Path(__file__).parent / "data"
 
 # By rules version: errors, word errors, words and switched words.
 SAMPLE = {
-    1: (22.1, 81, 151, 17),
+    1: (20.1, 81, 151, 17),
 }
 # The same on the golden rows: without annotations, and with transliterations and near spellings.
 GOLDEN = {

@@ -6,9 +6,13 @@ import warnings
 from importlib.resources import files
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from polywer_metric import score
 from polywer_metric.text.languages import scripts_of, table_of
+from polywer_metric.text.orthography import spell
+from polywer_metric.text.unspaced import spaced_out
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -73,12 +77,27 @@ def codes(report):
         ("fa", "آب", "ا\u0653ب", "اب"),
         ("ps", "سړی", "سَړی", "سړي"),
         ("yi", "אַ", "\ufb2e", "אָ"),
+        ("ar", "مسؤول", "مسئول", "مسلول"),
+        ("ur", "ہے", "ھے", "تھے"),
+        ("hi", "दुःख", "दु:ख", "देख"),
+        ("kk", "бірі", "бiрi", "бири"),
+        ("uk", "інші", "iншi", "инши"),
         ("fr", "cœur", "coeur", "cour"),
     ],
 )
 def test_a_word_has_one_form(language, word, same, other):
     assert robust(same, word, language=language).wer == 0
     assert robust(other, word, language=language).errors >= 1
+
+
+@given(st.lists(st.text("我們はカー\u3099กเ่ํา3-,.[]a' \n", max_size=12), min_size=1, max_size=4))
+def test_spacing_out_a_corpus_changes_no_word(texts):
+    texts = [*texts, "3个月-5个", *["我们明天开会"] * 100]
+    spaced = spaced_out(texts)
+    assert spaced[-1].endswith(" 明 天 开 会")
+    for pair in set(zip(texts, spaced, strict=True)):
+        before, after = (spell("\n".join(text.split())).split() for text in pair)
+        assert before == after
 
 
 def test_a_languages_conventions_are_not_anothers():

@@ -1,6 +1,7 @@
 """What is not speech, and text that was damaged before it came."""
 
 import re
+import warnings
 
 import pytest
 
@@ -22,6 +23,7 @@ TAGS = [
     *["++breath++", "%HESITATION", "(%HESITATION)", "(applause)"],
     *["[UNK]", "[unk]", "[false_start]", "[BLANK_AUDIO]", "[_TT_150]", "[inaudible 00:01:23]", "[ Silence ]"],
     *["[Music]", "(Applause)", "[UPBEAT MUSIC PLAYING]", "{LAUGH}", "*Sighs*", "[Musique]", "[музыка]"],
+    *["(dog barking)", "[DOOR CREAKS]", "[Baby crying]", "[Speaker 2]"],
     *["[00:12]", "[00:00:01.000 --> 00:00:03.000]", "[0.00s -> 2.50s]", "(00:01:23)", "<00:00:01.520>"],
 ]  # fmt: skip
 
@@ -40,6 +42,7 @@ def test_a_tag_is_no_word_and_no_span(tag):
         ("أحب [موسيقى] ok", "احب ok"),
         ("I love [موسيقى]", "i love موسيقى"),
         ("me gusta [I love music]", "me gusta i love music"),
+        ("perdí mis [car keys] (she was crying)", "perdí mis car keys she was crying"),
         ("see (the music) a < b and c > d", "see the music a b and c d"),
         ("(she [Laughs] left)", "she left"),
     ],
@@ -58,6 +61,16 @@ def test_a_label_may_translate_a_span():
     assert (report.words, report.errors) == (2, 0)
 
 
+def test_an_annotation_shows_that_a_label_was_said():
+    report = robust("أحب ميوزك", "أحب [Music]", "أحب [ميوزك]")
+    assert (report.words, report.errors) == (2, 0)
+    assert robust("أحب [Music]", "أحب [Music]", "أحب [ميوزك]").errors == 0
+
+
+def test_with_alternatives_a_label_in_round_brackets_is_an_optional_word():
+    assert robust("the music", "the (music)", alternatives=True).errors == 0
+
+
 def test_noise_tags_take_patterns_and_apply_beside_the_rules():
     text = "a #12 x3x bx4x [Music]"
     assert words(text, noise_tags=[re.compile(r"#\d+"), r"re:(?i)X\dX"]) == "a bx4x"
@@ -71,6 +84,22 @@ def test_the_notes_count_what_was_dropped_and_what_was_a_span():
     report = score(["<s> a", "b"], ["мен [UNK] [mall]", "[UNK] сен [mall]"], config="robust")
     notes = {note.code: note.fields["counts"] for note in report.notes if "counts" in note.fields}
     assert notes == {"dropped-tags": {"[UNK]": 2, "<s>": 1}, "spans": {"[mall]": 2}}
+
+
+def test_the_notes_of_shards_add_up():
+    texts = [f"a [word{row % 12}] <|{row % 50}|>" for row in range(100)]
+    whole, *shards = (score(some, some, config="robust") for some in (texts, texts[:30], texts[30:]))
+    assert sum(shards).notes == whole.notes
+    assert "'<|0|>' (4)" in whole.notes[0]
+    assert "and 168 more" in whole.notes[0]
+
+
+def test_brackets_warn_only_where_a_rule_had_to_guess():
+    with warnings.catch_warnings(action="error"):
+        assert "'[mall]' (1)" in str(robust("al mall", "al [mall] [NOISE]"))
+    with pytest.warns(UserWarning) as caught:
+        robust("al mall", "al [mall] [UNK]")
+    assert len(caught) == 2
 
 
 def test_a_callable_can_remove_tags_and_need_not_lose_spans():
