@@ -26,6 +26,7 @@ _MODULE_OF = {
     "read_table": "io.sources",
     "score": "scorer",
     "score_dataset": "integrations.datasets",
+    "tabulate": "results_table",
 }
 __all__ = ["PATH", *_MODULE_OF]
 
@@ -39,6 +40,7 @@ if TYPE_CHECKING:
     from polywer_metric.metric import PolyWER as PolyWER
     from polywer_metric.rendering.page import draw_alignment as draw_alignment
     from polywer_metric.report import Report as Report
+    from polywer_metric.results_table import tabulate as tabulate
     from polywer_metric.scorer import Scorer as Scorer
     from polywer_metric.scorer import polywer as polywer
     from polywer_metric.scorer import polywer_multi as polywer_multi

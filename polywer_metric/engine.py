@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
 from functools import partial
 from math import inf
@@ -11,23 +11,23 @@ import numpy as np
 
 from polywer_metric.alignment import edits as step
 from polywer_metric.alignment.edits import Alignment
-from polywer_metric.alignment.multi_reference import multi_reference_counts
-from polywer_metric.alignment.plain import Texts, plain_distances
+from polywer_metric.alignment.likeness import pair_alike
 from polywer_metric.alignment.refinement import refined
 from polywer_metric.configs.published import published
 from polywer_metric.configs.robust import robust
 from polywer_metric.matchers.chance import chance_warning
-from polywer_metric.matchers.costs import WHOLE
 from polywer_metric.matchers.embeddings import shared_embeddings
 from polywer_metric.matchers.meanings import Meanings
-from polywer_metric.matchers.protocol import ranges
 from polywer_metric.messages import Fault, Message, refusal
 from polywer_metric.options import Options
 from polywer_metric.reference.corpus import Corpus
 from polywer_metric.reference.lattice import Paths
 from polywer_metric.reference.reading import refusing
-from polywer_metric.results.counts import COLUMN, MATCHES, count_edits, new_counts
-from polywer_metric.results.rows import Alignments, ScoredRows
+from polywer_metric.results.counts import COLUMN, MATCHES, count_edits
+from polywer_metric.results.distances import count_charged_characters, count_plainly
+from polywer_metric.results.found import Alignments
+from polywer_metric.results.key_terms import count_terms, normalized_terms
+from polywer_metric.results.rows import ScoredRows
 from polywer_metric.segments import Segments
 from polywer_metric.speakers.scoring import SpeakerScorer
 
@@ -48,22 +48,34 @@ class Engine:
         self.config = _CONFIGS[options.config](options)
         self.signature = self.config.signature
         self.tokenizer = self.config.reader.tokenizer
+        self._terms = normalized_terms(options.key_terms, self.tokenizer)
         self.embeddings = shared_embeddings(options.model, options.model_revision, options.device)
 
     def score(self, segments: Segments, *, allow_erasure: bool = False) -> ScoredRows:
         with self._sized_for(segments):
             if not self.options.speakers:
-                return self._score(segments, allow_erasure)
+                return self._score(segments, self._read(segments, allow_erasure))
             # A pair of speakers that has a fault may not be in the best pairing.
-            part = SpeakerScorer(self._read, partial(self._score, refuse=False)).score(segments)
+            scorer = SpeakerScorer(self._read, lambda rows: self._score(rows, self._read(rows), refuse=False))
+            part = scorer.score(segments)
         self.accept(part.faults)
         return part
 
-    def _score(self, segments: Segments, allow_erasure: bool = False, *, refuse: bool = True) -> ScoredRows:
-        corpus = self._read(segments, allow_erasure)
+    def score_each(self, systems: Sequence[Segments]) -> Iterator[ScoredRows]:
+        """Several systems' predictions for the same references, which are prepared once."""
+        if self.options.speakers:  # each system's pairing makes other rows of them
+            yield from map(self.score, systems)
+            return
+        corpora = self._read_each(systems)
+        for segments in systems:
+            with self._sized_for(segments):
+                part = self._score(segments, next(corpora))
+            yield part
+
+    def _score(self, segments: Segments, corpus: Corpus, *, refuse: bool = True) -> ScoredRows:
         faults = list(map(segments.locate, corpus.faults))
         self.accept(faults if refuse else ())
-        counts = self._count_plainly(corpus)
+        counts, plain_paths = count_plainly(corpus, segments, partial(self._plain, corpus))
         word_errors = counts[:, COLUMN["word_errors"]].astype(np.int64)
 
         best, meanings = refined(
@@ -74,15 +86,18 @@ class Engine:
             self.embeddings.of,
         )
         paths = Paths.through(corpus.lattice, best.taken)
-        count_edits(corpus.switched, paths, corpus.rows, best.edits, counts)
-        self._count_plain_switched_errors(corpus, word_errors, counts)
+        said, heard = corpus.texts_along(paths)
+        pair_alike(best.edits, said, heard, corpus.vocabulary.spellings)
+        count_edits(paths, corpus.rows, best.edits, counts)
+        count_charged_characters(corpus, said, best.edits, counts)
+        terms = count_terms(self._terms, corpus, said, best.edits, counts)
+        plain_edits = self._plain_edits(corpus, plain_paths, best, counts)
 
-        texts = *corpus.references[:2], *corpus.hypotheses[:2], corpus.vocabulary.spellings.letters
         notes = corpus.notes + chance_warning(
             meanings.vectors, self.options.cosine_threshold, self.options.model
         )
         commit = self.embeddings.commit if len(meanings.vectors) else None
-        alignments = Alignments(counts, best.edits, *paths, *texts)
+        alignments = Alignments.of(corpus, counts, best.edits, paths, plain_edits, plain_paths, terms)
         return ScoredRows(segments, alignments, faults, notes, commit, self.tokenizer.blank_tags)
 
     def faults(self, segments: Segments) -> list[Fault]:
@@ -115,58 +130,23 @@ class Engine:
         )
 
     def _read(self, segments: Segments, allow_erasure: bool = False) -> Corpus:
-        self.check_references(segments)
-        corpus = self.config.reader.read(segments, allow_erasure=allow_erasure)
-        return refusing(corpus, self.config.aligner.check(corpus))
+        return next(self._read_each([segments], allow_erasure))
 
-    def _count_plainly(self, corpus: Corpus) -> np.ndarray:
-        """The counts behind WER, CER and MR-WER, which know only exact matches."""
-        lattice, _ = corpus.single(0)
-        chosen = self._plain(corpus, np.flatnonzero(lattice.forked & corpus.given[0]), np.empty(0, np.int64))
-        paths = Paths.through(lattice, chosen.taken)
-        said = Texts(corpus.references.ids[paths.tokens], paths.starts)
-        distances = plain_distances(
-            said, _unabsorbed(corpus, chosen), corpus.vocabulary.spellings, corpus.rows
-        )
-        counts = new_counts(corpus.switched, paths, corpus.rows, distances)
+    def _read_each(self, systems: Sequence[Segments], allow_erasure: bool = False) -> Iterator[Corpus]:
+        self.check_references(systems[0])
+        for corpus in self.config.reader.read(systems, allow_erasure=allow_erasure):
+            yield refusing(corpus, self.config.aligner.check(corpus))
 
-        columns = [COLUMN["mr_errors"], COLUMN["mr_words"]]
-        counts[:, columns] = counts[:, [COLUMN["word_errors"], COLUMN["words"]]]
-        counts[:, COLUMN["more_references"]] = corpus.given[1:].sum(axis=0)
-        if len(rows := np.flatnonzero(counts[:, COLUMN["more_references"]])):
-            counts[rows[:, None], columns] = np.column_stack(multi_reference_counts(corpus, rows))
-        return counts
-
-    def _count_plain_switched_errors(
-        self, corpus: Corpus, word_errors: np.ndarray, counts: np.ndarray
-    ) -> None:
+    def _plain_edits(self, corpus: Corpus, paths: Paths, best: Alignment, counts: np.ndarray) -> np.ndarray:
         """PIER counts errors in WER's alignment, which is the best one unless that had more to use."""
-        switched_errors = counts[:, COLUMN["switched_errors"]].copy()
-        more = counts[:, [COLUMN[name] for name in (*MATCHES, "absorbed", "more_references")]].any(axis=1)
-        rows = np.flatnonzero(more & ((counts[:, COLUMN["switched_words"]] > 0) | (switched_errors > 0)))
-        if len(rows):
-            plain, plain_counts = self._plain(corpus, rows, word_errors), np.zeros_like(counts)
-            count_edits(
-                corpus.switched,
-                Paths.through(corpus.single(0)[0], plain.taken),
-                rows,
-                plain.edits,
-                plain_counts,
-            )
-            switched_errors[rows] = plain_counts[rows, COLUMN["switched_errors"]]
-        counts[:, COLUMN["switched_word_errors"]] = switched_errors // WHOLE
+        differs = counts[:, [COLUMN[name] for name in (*MATCHES, "absorbed", "more_references")]].any(axis=1)
+        if not differs.any():
+            return best.edits
+        plain = self._plain(
+            corpus, np.flatnonzero(differs), counts[:, COLUMN["word_errors"]].astype(np.int64)
+        )
+        pair_alike(plain.edits, *corpus.texts_along(paths), corpus.vocabulary.spellings)
+        return np.concatenate([best.edits[~differs[best.edits[:, step.ROW]]], plain.edits])
 
     def _plain(self, corpus: Corpus, rows: np.ndarray, word_errors: np.ndarray) -> Alignment:
         return self.config.aligner.plain(corpus, rows, word_errors) if len(rows) else step.NOTHING
-
-
-def _unabsorbed(corpus: Corpus, alignment: Alignment) -> Texts:
-    """The hypotheses without the words that a wildcard took."""
-    ids, starts = corpus.hypotheses[:2]
-    edits = alignment.edits[alignment.edits[:, step.KIND] == step.ABSORBED]
-    if not len(edits):
-        return Texts(ids, starts)
-    _, absorbed = ranges(
-        *(starts[edits[:, step.ROW]] + edits[:, at] for at in (step.HYP_START, step.HYP_END))
-    )
-    return Texts(np.delete(ids, absorbed), starts - np.searchsorted(absorbed, starts))

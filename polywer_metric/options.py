@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from numbers import Real
+from pathlib import Path
 from typing import Any
 
 from polywer_metric.messages import Message, wrong_value
@@ -21,6 +22,8 @@ DEFAULT_MODELS = {
 DEFAULT_NORMALIZERS = {"published": "published", "robust": "unicode"}
 NORMALIZERS = ("published", "unicode", "none")
 NOISE_TAGS = ("[NOISE]", "[LAUGHTER]", "[HES]", "<noise>")
+
+_BETWEEN_TERMS = re.compile(r"[\n\t;،，、]|(?<!\d),|,(?!\d)")
 
 LexiconSource = str | os.PathLike[str] | Mapping[str, str | Iterable[str]] | Iterable[Iterable[str]]
 
@@ -50,6 +53,9 @@ class Options:
     speakers: bool = _option(
         False, "Score recordings speaker by speaker, under the best pairing. WER is then cpWER."
     )
+    key_terms: tuple[str, ...] = _option(
+        (), "Words or phrases to give recall and precision for: a file, one a line; in Python also a list."
+    )
     sound: bool = _option(True, "Match a word to the same sound in another script.", robust_only=True)
     joins: bool = _option(True, "Match up to three words to the one word they make.", robust_only=True)
     numerals: bool = _option(True, "Match numbers of equal value, in digits or words.", robust_only=True)
@@ -71,7 +77,7 @@ class Options:
     )
     main_script: str | None = _option(
         None,
-        "Words outside this script are switched, in rows without markup; by default found row by row.",
+        "Without markup, words outside this script are switched. Default: the language's, or the commonest.",
         robust_only=True,
     )
     alternatives: bool = _option(
@@ -110,6 +116,7 @@ class Options:
             "main_script": _name("main_script", self.main_script),
             "device": _device(self.device),
             "noise_tags": _tags(self.noise_tags),
+            "key_terms": _terms(self.key_terms),
             "language": parse_codes(self.language),
         }
         for name, value in settled.items():
@@ -146,6 +153,24 @@ def _device(value: object) -> str | None:
     if isinstance(value, int):  # numbered as in transformers' pipelines
         return "cpu" if value < 0 else f"cuda:{value}"
     return None if value is None else str(value)
+
+
+def _terms(value: Any) -> tuple[str, ...]:
+    if isinstance(value, str | os.PathLike):
+        try:
+            lines = Path(value).expanduser().read_text(encoding="utf-8-sig")
+        except (OSError, UnicodeError) as error:
+            template = (
+                "{file} cannot be read: {cause}. Give <key_terms=> a UTF-8 text file, a term to a line."
+            )
+            cause = getattr(error, "strerror", None) or "it is not UTF-8 text"
+            raise ValueError(Message("unreadable-terms", template, file=value, cause=cause)) from None
+        if not (value := [term for term in map(str.strip, _BETWEEN_TERMS.split(lines)) if term]):
+            raise ValueError(Message("no-terms", "The file of <key_terms=> is empty: list a term a line."))
+    terms = () if value is None else tuple(value) if isinstance(value, Iterable) else (None,)
+    if not all(isinstance(term, str) for term in terms):
+        raise wrong_value("key_terms", value, "give a list of words or phrases, or a file of them.")
+    return tuple(sorted(set(terms)))
 
 
 def _tags(value: Any) -> tuple[str, ...]:

@@ -10,12 +10,13 @@ from typing import Any
 from polywer_metric.io.writing import atomic_path, row_writer
 from polywer_metric.messages import Fault, Message, counted, described
 from polywer_metric.rendering import page, terminal
-from polywer_metric.results.rows import Row, Rows
+from polywer_metric.results.moments import Interval
+from polywer_metric.results.rates import RATES
+from polywer_metric.results.rows import Row
 from polywer_metric.results.speakers import SpeakerScore
 from polywer_metric.results.summary import Summary
 from polywer_metric.results.totals import Totals
-from polywer_metric.statistics.bootstrap import Interval
-from polywer_metric.statistics.intervals import interval_of
+from polywer_metric.statistics.intervals import few_units, moments_of
 
 
 class Report:
@@ -27,6 +28,11 @@ class Report:
     @property
     def polywer(self) -> float:
         return self._summary.totals.polywer
+
+    @property
+    def polycer(self) -> float:
+        """The character error rate, once each accepted match is replaced by its reference words."""
+        return self._summary.totals.polycer
 
     @property
     def wer(self) -> float:
@@ -57,7 +63,7 @@ class Report:
     @property
     def rows(self) -> Sequence[Row]:
         """The scored rows, in order. Skipped rows are in `faults`."""
-        return Rows(self._summary.kept_parts())
+        return self._summary.rows()
 
     @property
     def groups(self) -> Mapping[str, Mapping[str, Totals]]:
@@ -85,17 +91,33 @@ class Report:
 
     def worst(self, n: int = 10) -> list[Row]:
         """The `n` rows with the most errors, of the 1,000 that are kept."""
-        return self._summary.highlights.worst[:n]
+        return self._summary.worst(n)
 
     def confusions(self, n: int = 20) -> list[tuple[str, str, int]]:
         """The commonest errors, as reference word, predicted word and count. "" is no word."""
         return self._summary.highlights.commonest(n)
 
+    def analysis(self) -> dict[str, Any]:
+        """Where the errors lie: by script, switch point, span and mixing, in runaway rows, in key terms."""
+        return self._summary.analysis()
+
     def interval(
-        self, confidence: float = 0.95, *, by: str | None = None, resamples: int = 1_000, seed: int = 0
+        self,
+        confidence: float = 0.95,
+        *,
+        by: str | None = None,
+        resamples: int = 1_000,
+        seed: int = 0,
+        figure: str = "polywer",
     ) -> Interval:
-        """A bootstrap interval for PolyWER, resampling rows, or the groups of a `by` column."""
-        return interval_of(self._summary, confidence, by, resamples, seed)
+        """How far a rate could move with other rows, or other groups of a `by` column.
+
+        It is worked out and not drawn, so `resamples` and `seed` have no effect.
+        """
+        moments = moments_of(self._summary, figure, by)
+        for note in few_units(moments.units, by):
+            warnings.warn(note, stacklevel=2)
+        return RATES[figure].interval(moments, confidence)
 
     def to_html(self, path: str | PathLike[str] | None = None) -> str:
         """One self-contained page, also written to `path` if that is given."""
@@ -105,12 +127,12 @@ class Report:
                 temporary.write_text(html, encoding="utf-8", errors="replace")
         return html
 
-    def write_rows(self, path: str | PathLike[str]) -> None:
-        """Write each row's results to a .csv, .tsv, .jsonl, .json, .parquet or .xlsx file."""
+    def write_rows(self, path: str | PathLike[str], *, alignments: bool = False) -> None:
+        """Write each row's results, and its steps if asked, as .csv, .tsv, .jsonl, .json, .parquet, .xlsx."""
         parts = self._summary.kept_parts()
         with row_writer(path) as write:
             for part in parts:
-                write(part.table())
+                write(self._summary.table_of(part, alignments=alignments))
 
     def add_columns(self, dataset: Any, *, prefix: str = "") -> Any:
         """The scored `Dataset` or `DatasetDict`, with each row's results as new columns."""
@@ -146,13 +168,14 @@ class Report:
 
 
 def finish(summary: Summary, notes: Iterable[Message] = (), warned: Sequence[Message] = ()) -> Report:
-    """Refuse a corpus that has no rate, and give each warning once."""
-    skipped = summary.totals._skipped
+    """Refuse a corpus that has nothing to count, and give each warning once."""
+    skipped = summary.totals._sum("skipped")
     why = None
     if skipped:
         rows, first = counted(skipped, "invalid row"), described(summary.faults[0])
         why = Message("skipped-rows", "Skipped {rows}, first {first}", rows=rows, first=first)
-    if not summary.totals.words:
+    silences = summary.signature.config != "published" and summary.totals._sum("rows")
+    if not (summary.totals.words or silences):
         remedy = why or "Check that they are the right column, and that the normaliser keeps their letters."
         template = "The references hold no words, so there is no error rate. {remedy}"
         raise ValueError(Message("no-words", template, remedy=remedy))

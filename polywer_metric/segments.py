@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import Any
 
 from polywer_metric.messages import Fault, Problem, counted
@@ -118,6 +119,70 @@ class Segments:
             {column: labels[start:end] for column, labels in self.labels.items()},
             None if self.turns is None else self.turns[start:end],
         )
+
+    @classmethod
+    def joined(cls, batches: Sequence[Segments]) -> Segments:
+        """Consecutive batches as one."""
+        if len(batches) < 2:
+            return batches[0] if batches else cls.of([], [])
+
+        def chained(name: str) -> Any:
+            columns = [getattr(batch, name) for batch in batches]
+            return None if any(column is None for column in columns) else list(chain(*columns))
+
+        further = max(len(batch.more_references) for batch in batches)
+        padded = [[*of.more_references, *[[""] * len(of)] * further][:further] for of in batches]
+        return cls(
+            *map(chained, ("predictions", "references", "transliterations", "translations")),
+            more_references=[list(chain(*column)) for column in zip(*padded, strict=True)],
+            faults=[replace(fault, row=of.first_row + fault.row) for of in batches for fault in of.faults],
+            triples=[of.first_row + row for of in batches for row in of.triples],
+            labels={name: list(chain(*(of.labels[name] for of in batches))) for name in batches[0].labels},
+            **{name: chained(name) for name in ("ids", "lines", "turns")},
+        )
+
+    def taking(self, rows: list[int]) -> Segments:
+        """Some rows, in that order."""
+        if rows == list(range(len(self))):
+            return self
+
+        def taken(column: Any) -> Any:
+            return None if column is None else list(map(column.__getitem__, rows))
+
+        places = dict(zip(rows, range(len(rows)), strict=True)) if self.faults or self.triples else {}
+        return Segments(
+            *map(taken, (self.predictions, self.references, self.transliterations, self.translations)),
+            more_references=list(map(taken, self.more_references)),
+            faults=[replace(fault, row=places[fault.row]) for fault in self.faults if fault.row in places],
+            triples=[places[row] for row in self.triples if row in places],
+            labels={name: taken(labels) for name, labels in self.labels.items()},
+            **{name: taken(getattr(self, name)) for name in ("ids", "lines", "turns")},
+        )
+
+    def sharing(self, known: dict[str, str]) -> Segments:
+        """These rows with one object for each text that other systems' rows have too."""
+
+        def shared(column: Any) -> Any:
+            return column and list(map(known.setdefault, column, column))
+
+        columns = {
+            name: shared(getattr(self, name)) for name in ("references", "transliterations", "translations")
+        }
+        ids = self.ids and shared(list(map(self.id_of, range(len(self)))))
+        return replace(self, **columns, ids=ids, more_references=list(map(shared, self.more_references)))
+
+    def first_difference(self, other: Segments) -> tuple[str, int] | None:
+        """The role and row of a text, other than a prediction, that two systems' rows do not share."""
+        ours, theirs, blank = self.texts(), other.texts(), [""] * len(self)
+        for role in [role for role in ours | theirs if role != "prediction"]:
+            if ours.get(role) != theirs.get(role):
+                for row, texts in enumerate(zip(ours.get(role, blank), theirs.get(role, blank), strict=True)):
+                    if texts[0].split() != texts[1].split():
+                        return role, row
+        return None
+
+    def place_of(self, position: int) -> str:
+        return f"row {self.first_row + position}" if self.lines is None else f"line {self.lines[position]}"
 
     def id_of(self, position: int) -> str | None:
         return None if self.ids is None or self.ids[position] is None else str(self.ids[position])

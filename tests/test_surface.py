@@ -13,10 +13,10 @@ from fastsubs_module.commands.fastsubs_lm.app import app as fastsubs_lm
 from polywer_metric.cli.app import app
 from polywer_metric.messages import Fault
 from polywer_metric.options import Options
+from polywer_metric.results.moments import Interval
 from polywer_metric.results.rows import Row, Step
 from polywer_metric.results.speakers import SpeakerScore
 from polywer_metric.results.totals import Totals
-from polywer_metric.statistics.bootstrap import Interval
 from polywer_metric.statistics.calibration import Calibration
 from polywer_metric.statistics.comparison import Comparison
 

@@ -2,41 +2,41 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from polywer_metric.kernels import in_shares, inner, lean_kernel
-from polywer_metric.matchers.levenshtein import Scratch, levenshtein, new_scratch
+from polywer_metric.matchers.levenshtein import Scratch, deletions, levenshtein, new_scratch
+from polywer_metric.reference.lattice import Texts
 from polywer_metric.text.vocabulary import UNSPACED, Spellings
+
+PLAIN_COUNTS = ("word_errors", "word_deletions", "word_insertions", "character_errors", "characters")
+_WORD_ERRORS, _DELETIONS, _INSERTIONS, CHARACTER_ERRORS, _CHARACTERS = range(len(PLAIN_COUNTS))
 
 _SPACE = ord(" ")
 _LONG = 4_096  # characters, past which rapidfuzz's banded distance beats our whole table
 _LEFT_OUT = -1
 
 
-class Texts(NamedTuple):
-    """Row `r` has the words `ids[starts[r]:starts[r + 1]]`."""
-
-    ids: np.ndarray
-    starts: np.ndarray
-
-
 def plain_distances(said: Texts, heard: Texts, spellings: Spellings, rows: np.ndarray) -> np.ndarray:
-    """For each row: word errors, character errors and reference characters. Rows not listed get zeros."""
-    distances = np.zeros((len(said.starts) - 1, 3), np.int64)
+    """A line of PLAIN_COUNTS for each row. Rows not listed get zeros."""
+    distances = np.zeros((len(said.starts) - 1, len(PLAIN_COUNTS)), np.int64)
 
     def measure(share: slice) -> None:
-        scratch = new_scratch(max(len(spellings.traits), len(spellings.trait_of_letter)), _LONG)
-        _measure(said, heard, spellings, rows[share], np.empty((2, _LONG), np.int32), scratch, distances)
+        of_words = new_scratch(len(spellings.traits), _LONG, keep_table=True)
+        of_letters, buffers = (
+            new_scratch(len(spellings.trait_of_letter), _LONG),
+            np.empty((2, _LONG), np.int32),
+        )
+        _measure(said, heard, spellings, rows[share], buffers, of_words, of_letters, distances)
 
     in_shares(measure, np.diff(said.starts)[rows], worthwhile=50_000)
-    for row in np.flatnonzero(distances[:, 0] == _LEFT_OUT).tolist():
+    for row in np.flatnonzero(distances[:, _WORD_ERRORS] == _LEFT_OUT).tolist():
         words = [texts.ids[texts.starts[row] : texts.starts[row + 1]] for texts in (said, heard)]
         ours, theirs = (_as_text(each, spellings) for each in words)
-        errors = Levenshtein.distance(*(each.tolist() for each in words), score_hint=len(words[0]) // 8)
-        distances[row] = errors, Levenshtein.distance(ours, theirs, score_hint=3 * errors), len(ours)
+        kinds = [kind for kind, *_ in Levenshtein.editops(*(each.tolist() for each in words)).as_list()]
+        characters = Levenshtein.distance(ours, theirs, score_hint=3 * len(kinds))
+        distances[row] = len(kinds), kinds.count("delete"), kinds.count("insert"), characters, len(ours)
     return distances
 
 
@@ -57,7 +57,8 @@ def _measure(
     spellings: Spellings,
     rows: np.ndarray,
     buffers: np.ndarray,
-    scratch: Scratch,
+    of_words: Scratch,
+    of_letters: Scratch,
     distances: np.ndarray,
 ) -> None:
     for row in rows:
@@ -68,11 +69,14 @@ def _measure(
             _spell_out(hypothesis, spellings, buffers[1]),
         )
         if min(ours, theirs) == _LEFT_OUT:
-            distances[row, 0] = _LEFT_OUT
+            distances[row, _WORD_ERRORS] = _LEFT_OUT
             continue
-        distances[row, 0], distances[row, 2] = levenshtein(reference, hypothesis, scratch), ours
-        if distances[row, 0]:
-            distances[row, 1] = levenshtein(buffers[0][:ours], buffers[1][:theirs], scratch)
+        line = distances[row]
+        line[_WORD_ERRORS], line[_CHARACTERS] = levenshtein(reference, hypothesis, of_words), ours
+        if line[_WORD_ERRORS]:
+            line[_DELETIONS] = deletions(reference, hypothesis, of_words.table)
+            line[_INSERTIONS] = line[_DELETIONS] + len(hypothesis) - len(reference)
+            line[CHARACTER_ERRORS] = levenshtein(buffers[0][:ours], buffers[1][:theirs], of_letters)
 
 
 @inner

@@ -16,6 +16,7 @@ from polywer_metric.cli.check import check
 from polywer_metric.cli.compare import compare
 from polywer_metric.cli.flags import as_flag
 from polywer_metric.cli.score import score
+from polywer_metric.cli.table import table
 from polywer_metric.messages import message_of, printable, worded
 
 app = typer.Typer(
@@ -41,7 +42,7 @@ class _Command(TyperCommand):
         return super().parse_args(ctx, args)
 
 
-for command in (score, compare, check, calibrate):
+for command in (score, table, compare, check, calibrate):
     app.command(cls=_Command)(command)
 
 

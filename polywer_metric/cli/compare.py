@@ -1,6 +1,7 @@
 """`polywer compare`."""
 
 from dataclasses import asdict
+from math import isnan
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
@@ -16,10 +17,13 @@ from polywer_metric.cli.flags import (
     with_flags,
 )
 from polywer_metric.cli.printing import print_json, show_all
-from polywer_metric.messages import Message, counted
+from polywer_metric.messages import counted
 
 if TYPE_CHECKING:
     from polywer_metric.statistics.comparison import Comparison
+
+
+_ROWS_ON_THE_PAGE = 100
 
 
 class System(NamedTuple):
@@ -41,16 +45,29 @@ def compare(
     show: Annotated[int, Option(min=0, help="Show this many of the rows that moved most.")] = 3,
     seed: Seed = 0,
     as_json: AsJson = False,
+    figure: Annotated[
+        str, Option(help="The rate to test: polywer, polycer, wer, pier and so on.")
+    ] = "polywer",
+    html: Annotated[
+        Path | None, Option(help="Write a page with both systems' errors and alignments.")
+    ] = None,
     **flags: Any,
 ) -> None:
     """Say whether one system is better than another on the same references."""
-    from polywer_metric.cli.inputs import open_source
+    from polywer_metric.cli.inputs import open_source, refuse_overwriting
     from polywer_metric.integrations.batches import score_source
     from polywer_metric.integrations.distributed import is_first_process, launched_with_others
-    from polywer_metric.rendering import terminal
+    from polywer_metric.integrations.systems import in_system
+    from polywer_metric.io.writing import atomic_path
+    from polywer_metric.rendering import page, terminal
+    from polywer_metric.results_table import checked_figures
     from polywer_metric.statistics import comparison
 
     systems, reports = _two_systems(files or [], hyp or [], prediction_column or []), []
+    (figure,) = checked_figures([figure])
+    refuse_overwriting(
+        [*(files or []), *(ref or []), *(hyp or []), flags["lexicon"], flags["key_terms"]], [html]
+    )
     for system in systems:
         source = open_source(
             system.file, ref, system.hyp, flags | {"prediction_column": system.column}, [by] if by else []
@@ -61,43 +78,67 @@ def compare(
                 score_source(source, engine, stream=False, rows_to=None, together=launched_with_others())
             )
         except ValueError as error:
-            raise ValueError(
-                Message("in-system", "{system}: {error}", system=system.name, error=error.args[0])
-            ) from None
+            raise in_system(system.name, error) from None
     if not is_first_process():
         return
-    result = comparison.compare(reports[0], reports[1], by=by, seed=seed, moved=show)
+    names, summaries = [system.name for system in systems], [report._summary for report in reports]
+    result = comparison.compare(*reports, by=by, seed=seed, moved=show, figure=figure)
+    plain = comparison.compare(*reports, by=by, seed=seed, moved=0, figure="wer")
+    verdict = _verdict(result, plain, *names)
+    if html:
+        moved = comparison.compare(
+            *reports, resamples=1, moved=max(show, _ROWS_ON_THE_PAGE), figure=figure
+        ).moved
+        analyses = {
+            f"{side}: {name}": of.analysis() for side, name, of in zip("AB", names, summaries, strict=True)
+        }
+        origins = [origin for summary in summaries for origin in summary.origins]
+        notes = list(dict.fromkeys(note for summary in summaries for note in summary.notes))
+        sections = [page.Section("", analyses, names, moved)]
+        with atomic_path(html) as temporary:
+            written = page.render_systems(result.signature, origins, notes, sections, verdict=verdict)
+            temporary.write_text(written, encoding="utf-8", errors="replace")
     if as_json:
-        moved = [{"a": asdict(a), "b": asdict(b)} for a, b in result.moved]
-        print_json(result.to_dict() | {"signature": result.signature, "moved": moved})
+        pairs = [{"a": asdict(a), "b": asdict(b)} for a, b in result.moved]
+        print_json(result.to_dict() | {"wer": plain.to_dict(), "signature": result.signature, "moved": pairs})
         return
-    names = [system.name for system in systems]
     alignments = (
         terminal.alignment(row, name) for pair in result.moved for row, name in zip(pair, names, strict=True)
     )
-    show_all(*map(terminal.plain, _verdict(result, *names)), *alignments)
+    show_all(*map(terminal.plain, [*verdict, "", result.signature]), *alignments)
 
 
-def _verdict(result: "Comparison", a: str, b: str) -> list[str]:
-    difference, low, high = (f"{100 * rate:+.2f}" for rate in (result.difference, *result.interval))
+def _verdict(result: "Comparison", plain: "Comparison", a: str, b: str) -> list[str]:
+    from polywer_metric.results.rates import RATES, percent
+
+    rate, shown = RATES[result.figure], list({each.figure: each for each in (result, plain)}.values())
+    rates = (
+        "  ".join(f"{RATES[each.figure].label} {percent(getattr(each, side))}" for each in shown)
+        for side in "ab"
+    )
     left_out = f" Left out: {counted(result.unpaired, 'row')} that only one system has."
-    if result.p_value < 1 - result.confidence:
-        verdict = f"{b if result.difference < 0 else a} is better."
-    elif result.interval.low * result.interval.high > 0:  # a bootstrap of a handful is too narrow
-        verdict = "The difference may well be chance: too few rows or groups differ to trust the interval."
+    if isnan(result.difference):
+        verdict = f"There are no words to give a {rate.label} for."
+    elif result.interval.low > 0 or result.interval.high < 0:
+        verdict = f"{b if (result.difference > 0) == rate.higher_is_better else a} is better."
     else:
         verdict = "The difference may well be chance."
     return [
-        f"A  PolyWER {result.a:.2%}  {a}",
-        f"B  PolyWER {result.b:.2%}  {b}",
+        f"A  {next(rates)}  {a}",
+        f"B  {next(rates)}  {b}",
         "",
-        f"B - A: {difference} points, 95% interval {low} to {high}, p = {result.p_value:.4f}",
+        *(_difference(each, f" in {RATES[each.figure].label}" * (each is not result)) for each in shown),
         f"B is better on {result.better:,} and worse on {result.worse:,} of {counted(result.rows, 'row')}."
         + (left_out if result.unpaired else ""),
         verdict,
-        "",
-        result.signature,
     ]
+
+
+def _difference(result: "Comparison", of: str) -> str:
+    if isnan(result.difference):
+        return f"B - A{of}: n/a"
+    difference, low, high = (f"{100 * rate:+.2f}" for rate in (result.difference, *result.interval))
+    return f"B - A{of}: {difference} points, 95% interval {low} to {high}, p = {result.p_value:.4f}"
 
 
 def _two_systems(files: list[str], hyps: list[Path], columns: list[str]) -> list[System]:

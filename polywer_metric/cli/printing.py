@@ -1,6 +1,5 @@
 """Standard output."""
 
-import json
 from typing import Any
 
 
@@ -18,4 +17,6 @@ def show_all(*renderables: Any) -> None:
 
 
 def print_json(value: Any) -> None:
-    print(json.dumps(value, ensure_ascii=False, indent=2))
+    from polywer_metric.rendering.json_text import as_json
+
+    print(as_json(value))

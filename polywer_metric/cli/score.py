@@ -34,6 +34,10 @@ def score(
     rows: Annotated[
         Path | None, Option(help="Write each row's results: .csv, .jsonl, .xlsx and so on.")
     ] = None,
+    alignments: Annotated[bool, Option("--alignments", help="Put each row's steps in --rows.")] = False,
+    analysis: Annotated[
+        bool, Option("--analysis", help="Show where the errors lie: by script, switch point, span and more.")
+    ] = False,
     **flags: Any,
 ) -> None:
     """Score a results file, or a pair of reference and hypothesis files."""
@@ -45,14 +49,20 @@ def score(
 
     if len(prediction_column or []) > 1:
         raise ValueError("score takes one --prediction-column. For two systems, use `polywer compare`.")
+    if alignments and not rows:
+        raise ValueError("--alignments goes with --rows, which names the file to write them to.")
     flags["prediction_column"] = prediction_column[0] if prediction_column else None
     source = open_source(file, ref, hyp, flags, by or [])
     engine = source.engine(scoring_options(flags))
-    refuse_overwriting([file, *(ref or []), hyp, flags["lexicon"], flags["utt2spk"]], [html, rows])
+    refuse_overwriting(
+        [file, *(ref or []), hyp, flags["lexicon"], flags["utt2spk"], flags["key_terms"]], [html, rows]
+    )
     leading = is_first_process()
     # The page's file is opened first, so that a wrong path does not cost a long run.
     with atomic_path(html) if html and leading else nullcontext() as page:
-        report = score_source(source, engine, stream=True, rows_to=rows, together=launched_with_others())
+        report = score_source(
+            source, engine, stream=True, rows_to=rows, together=launched_with_others(), alignments=alignments
+        )
         if page:
             page.write_text(report.to_html(), encoding="utf-8", errors="replace")
     if not leading:
@@ -63,11 +73,17 @@ def score(
             for name, group in report.groups.items()
         }
         speakers = [score.to_dict() for score in report.speakers]
-        extras = {"groups": groups, "speakers": speakers, "worst": list(map(asdict, report.worst(show)))}
+        extras: dict[str, Any] = {
+            "groups": groups,
+            "speakers": speakers,
+            "worst": list(map(asdict, report.worst(show))),
+        }
+        extras |= {"analysis": report.analysis()} if analysis else {}
         print_json(
             report.to_dict() | {"signature": report.signature} | {k: v for k, v in extras.items() if v}
         )
     else:
         worst = report.worst(show)
         timelines = map(terminal.plain, recordings.timelines(worst))
-        show_all(terminal.summary(report._summary), *timelines, *map(terminal.alignment, worst))
+        reasons = [terminal.analysis(report.analysis())] if analysis else []
+        show_all(terminal.summary(report._summary), *reasons, *timelines, *map(terminal.alignment, worst))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -48,7 +49,12 @@ def signature_of(
         "normalizer": identity_of(options.normalizer) if callable(options.normalizer) else options.normalizer,
         **own,
         **({"speakers": "paired"} if options.speakers else {}),
+        **({"terms": _digest(options.key_terms)} if options.key_terms else {}),
     }
     written = "|".join(f"{name}:{'off' if value is None else value}" for name, value in settings.items())
     model = None if options.cosine_threshold is None else options.model
     return Signature(metric, options.config, tuple(kind.name for kind in kinds), written, model)
+
+
+def _digest(terms: Sequence[str]) -> str:
+    return hashlib.sha256(ascii(terms).encode()).hexdigest()[:8]

@@ -27,6 +27,7 @@ from polywer_metric.options import Options
 from polywer_metric.reference import advice, pairing_by_span, switching, tagging
 from polywer_metric.reference.reading import Adviser, Reader
 from polywer_metric.text import markup, normalizers, orthography, unspaced
+from polywer_metric.text.languages import scripts_of
 from polywer_metric.text.noise import NoiseTags
 from polywer_metric.text.vocabulary import script_pattern
 from polywer_metric.text.words import Tokenizer
@@ -73,7 +74,7 @@ def robust(options: Options) -> Config:
         "alternatives": "on" if options.alternatives else None,
         "rules": RULES_VERSION,
     }
-    find_switched = partial(switching.in_spans_or_other_scripts, options.main_script)
+    find_switched = partial(switching.in_spans_or_other_scripts, _main_scripts(options))
     advisers: list[Adviser] = [
         *advisers_of(options),
         partial(advice.on_languages, options.language),
@@ -87,6 +88,12 @@ def robust(options: Options) -> Config:
         signature_of("polywer-robust", options, [matcher.kind for matcher in matchers], settings),
         takes_more_references=True,
     )
+
+
+def _main_scripts(options: Options) -> tuple[str, ...]:
+    if options.main_script:
+        return (options.main_script,)
+    return scripts_of(options.language[0]) if options.language else ()
 
 
 def _tokenizer(options: Options, tags: NoiseTags, lexicon: list[list[str]]) -> Tokenizer:

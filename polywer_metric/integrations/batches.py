@@ -11,7 +11,7 @@ from typing import Any
 from polywer_metric.engine import Engine
 from polywer_metric.integrations import distributed as processes
 from polywer_metric.integrations.more_references import MoreReferences
-from polywer_metric.io.columns import find_column, find_columns
+from polywer_metric.io.columns import Columns, find_column, find_columns
 from polywer_metric.io.paired import SCLITE_SYNTAX
 from polywer_metric.io.segment_columns import segment_columns, turns_in
 from polywer_metric.io.sources import from_dataset
@@ -21,8 +21,8 @@ from polywer_metric.messages import Fault, Message, message_of
 from polywer_metric.options import Options
 from polywer_metric.progress import progress_bar
 from polywer_metric.report import Report, finish
-from polywer_metric.results.highlights import Highlights
 from polywer_metric.results.summary import Summary
+from polywer_metric.results.sums import Streamed
 from polywer_metric.segments import ROLES, Segments
 
 BATCH_ROWS = 25_000
@@ -74,16 +74,38 @@ class Source:
                         self.progress(done)
         self.more_references.check_length(done)
 
-    def _read(self, split: str | None, table: Table, row: int, need_prediction: bool) -> Iterator[Segments]:
+    def notes(self, engine: Engine) -> list[Message]:
+        """On how the rows were read."""
+        notes = [note for table in self.tables.values() for note in table.notes]
+        return [note for note in notes if not (note.code == SCLITE_SYNTAX and engine.options.alternatives)]
+
+    def origins(self) -> list[str]:
+        """Each table's name, with the columns that were taken from it."""
+        origins = []
+        for split, table in self.tables.items():
+            found, more = self._columns(split, table, need_prediction=False)
+            roles = [
+                *((role, getattr(found, role)) for role in ROLES),
+                *(("reference", name) for name in more),
+            ]
+            columns = ", ".join(f"{role}s from {name!r}" for role, name in roles if name)
+            origins.append(table.origin or f"{table.name}{f', split {split}' if split else ''}: {columns}")
+        return origins
+
+    def _columns(self, split: str | None, table: Table, need_prediction: bool) -> tuple[Columns, list[str]]:
+        """Those of each role, and those of more references."""
         try:
             more = self.more_references.columns_among(table.columns)
             others = [name for name in table.columns if name not in more or name in self.named.values()]
-            found = find_columns(others, **self.named, need_prediction=need_prediction)
+            return find_columns(others, **self.named, need_prediction=need_prediction), more
         except ValueError as error:
             if not split:
                 raise
             template = "In the split {split!r}: {error}"
             raise ValueError(Message("in-split", template, split=split, error=message_of(error))) from None
+
+    def _read(self, split: str | None, table: Table, row: int, need_prediction: bool) -> Iterator[Segments]:
+        found, more = self._columns(split, table, need_prediction)
         roles = [
             found.prediction or found.reference,
             found.reference,
@@ -123,9 +145,15 @@ def _note_empty(table: Table, column: str | None, first: str) -> None:
 
 
 def score_source(
-    source: Source, engine: Engine, *, stream: bool, rows_to: str | PathLike[str] | None, together: bool
+    source: Source,
+    engine: Engine,
+    *,
+    stream: bool,
+    rows_to: str | PathLike[str] | None,
+    together: bool,
+    alignments: bool = False,
 ) -> Report:
-    summary = Summary(engine.signature, streamed=Highlights() if stream else None)
+    summary = Summary(engine.signature, streamed=Streamed() if stream else None)
     leading = not together or processes.is_first_process()
     with ExitStack() as files:
         write = files.enter_context(row_writer(rows_to)) if rows_to and leading else None
@@ -133,12 +161,11 @@ def score_source(
             for part in processes.score_together(engine, segments) if together else [engine.score(segments)]:
                 summary = summary.including(part)
                 if write:
-                    write(part.table())
+                    write(summary.table_of(part, alignments=alignments))
         if together:  # a process with more rows than the others learns so, and does not wait for ever
             processes.score_together(engine, Segments.of([], []))
-        notes = [note for table in source.tables.values() for note in table.notes]
-        notes = [note for note in notes if not (note.code == SCLITE_SYNTAX and engine.options.alternatives)]
-        return finish(summary, notes, [note for table in source.tables.values() for note in table.warned])
+        warned = [note for table in source.tables.values() for note in table.warned]
+        return finish(replace(summary, origins=source.origins()), source.notes(engine), warned)
 
 
 def check_source(source: Source, engine: Engine) -> Iterator[Fault]:

@@ -18,7 +18,8 @@ import numpy as np
 
 from polywer_metric.engine import Engine
 from polywer_metric.messages import Fault, Message, message_of
-from polywer_metric.results.rows import Alignments, ScoredRows
+from polywer_metric.results.found import Alignments
+from polywer_metric.results.rows import ScoredRows
 from polywer_metric.segments import Segments
 
 

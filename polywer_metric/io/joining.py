@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import compress
 from typing import Any, NamedTuple
 
-from polywer_metric.io.columns import MORE_REFERENCES, find_column, fold, role_of
+from polywer_metric.io.columns import MORE_REFERENCES, find_column, fold, listing, role_of
 from polywer_metric.io.keys import Ids, KeyFinder, Unmatched, distinct_keys
 from polywer_metric.io.recordings import Recording
 from polywer_metric.io.table import Batch, Table, texts_in
@@ -101,11 +101,18 @@ def join(
                 table.note(note)
 
     table = Table(first.table.name, list(dict.fromkeys(names)), read, sum(kept), notes)
+    texts = [(first.table, [own["reference"], *more]), *((each.table, [each.text]) for each in others)]
+    sides = [_described(*each) for each in (*texts, (system.table, [system.text]))]
+    table.origin = f"{' and '.join(sides[:-1])} for the references, and {sides[-1]} for the predictions"
     if not table.size:
         raise ValueError(
             f"{first.table.name} and {hypotheses.table.name} are empty. Give a line for each utterance."
         )
     return table
+
+
+def _described(table: Table, columns: Sequence[str]) -> str:
+    return table.name if list(columns) == ["text"] else f"{table.name} ({listing(columns)})"
 
 
 def _flattened(cells: Sequence[Any]) -> list[Any]:

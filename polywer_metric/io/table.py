@@ -30,6 +30,7 @@ class Table:
     alternatives: bool = False  # whether its format writes inline alternatives in references
     has_cells: bool = True  # as a sheet has, where one is easily merged or left empty by mistake
     warned: Sequence[Message] = ()  # the notes that the user had when it was first read
+    origin: str = ""  # of a joined table: the files and columns behind its own
 
     def batches(self, columns: Sequence[str], size: int = 10_000) -> Iterator[Batch]:
         """Read `columns` from the start, at most `size` rows at a time."""

@@ -78,6 +78,10 @@ def _rows(cells: Cells) -> Iterator[list[Any]]:
         yield [None if isinstance(cell, float) and not math.isfinite(cell) else cell for cell in row]
 
 
+def as_spreadsheet_text(cell: str) -> str:
+    return "'" + cell if NOT_TEXT.match(cell) else cell
+
+
 def _flat(cell: Any) -> Any:
     return json.dumps(cell, ensure_ascii=False) if isinstance(cell, list | tuple | dict) else cell
 
@@ -85,7 +89,7 @@ def _flat(cell: Any) -> Any:
 @contextmanager
 def _delimited(path: Path, separator: str) -> Iterator[Write]:
     def guarded(cell: Any) -> Any:
-        return "'" + cell if isinstance(cell, str) and NOT_TEXT.match(cell) else _flat(cell)
+        return as_spreadsheet_text(cell) if isinstance(cell, str) else _flat(cell)
 
     # Excel takes a file for UTF-8 only if it has a byte-order mark.
     with path.open("w", encoding="utf-8-sig", newline="") as file:

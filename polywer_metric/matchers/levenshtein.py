@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from polywer_metric.jit import Intrinsic
-from polywer_metric.kernels import inner
+from polywer_metric.kernels import inner, view
 from polywer_metric.matchers.costs import WHOLE
 
 # Python rounds a float, so which way k + 0.5 hundredths goes depends on its binary form.
@@ -20,10 +20,12 @@ class Scratch(NamedTuple):
 
     masks: np.ndarray
     carries: np.ndarray
+    table: np.ndarray  # if it is wanted: the rises and the falls of each block and column
 
 
-def new_scratch(symbols: int, longest: int) -> Scratch:
-    return Scratch(np.zeros(symbols, np.uint64), np.empty(longest, np.uint8))
+def new_scratch(symbols: int, longest: int, *, keep_table: bool = False) -> Scratch:
+    table = np.empty((-(-longest // 64) * longest * keep_table, 2), np.uint64)
+    return Scratch(np.zeros(symbols, np.uint64), np.empty(longest, np.uint8), table)
 
 
 def _population_count(context: object, bits: object) -> tuple[object, object]:
@@ -38,18 +40,23 @@ def bit_count(bits: int) -> int:
     return (int(bits) % 2**64).bit_count()
 
 
-@inner
-def levenshtein(first: np.ndarray, second: np.ndarray, scratch: Scratch) -> int:
-    """Myers' bit-parallel algorithm (1999), over 64 symbols of `first` at a time."""
+@view
+def _differing(first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Less what the two share at either end."""
     start, shorter = 0, min(len(first), len(second))
     while start < shorter and first[start] == second[start]:
         start += 1
     tail = 0
     while start + tail < shorter and first[len(first) - 1 - tail] == second[len(second) - 1 - tail]:
         tail += 1
-    first, second = first[start : len(first) - tail], second[start : len(second) - tail]
+    return first[start : len(first) - tail], second[start : len(second) - tail]
 
-    masks, carries = scratch
+
+@inner
+def levenshtein(first: np.ndarray, second: np.ndarray, scratch: Scratch) -> int:
+    """Myers' bit-parallel algorithm (1999), over 64 symbols of `first` at a time."""
+    first, second = _differing(first, second)
+    masks, carries, table = scratch
     one, top, distance = np.uint64(1), np.uint64(63), len(second)
     for column in range(len(second)):
         carries[column] = 1  # bit 0: the table grows by one along this edge; bit 1: it shrinks
@@ -66,11 +73,29 @@ def levenshtein(first: np.ndarray, second: np.ndarray, scratch: Scratch) -> int:
             carries[column] = (grows >> top) | (shrinks >> top << one)
             grows, shrinks = grows << one | grew, shrinks << one | shrank
             rises, falls = shrinks | ~(level | grows), grows & level
+            if len(table):
+                at = block_start // 64 * len(second) + column
+                table[at, 0], table[at, 1] = rises, falls
         used = ~np.uint64(0) >> np.uint64(64 - len(block))
         distance += bit_count(rises & used) - bit_count(falls & used)
         for symbol in block:
             masks[np.uint32(symbol)] = 0
     return distance
+
+
+@inner
+def deletions(first: np.ndarray, second: np.ndarray, table: np.ndarray) -> int:
+    """Those on the way back through the table that `levenshtein` has just kept. Ties go as in jiwer."""
+    first, second = _differing(first, second)
+    i, j, count = len(first), len(second), 0
+    while i and j:
+        at, bit = (i - 1) // 64 * len(second) + j - 1, np.uint64(1) << np.uint64((i - 1) % 64)
+        if table[at, 0] & bit:
+            i, count = i - 1, count + 1
+        else:
+            j -= 1
+            i -= 0 if j and table[at - 1, 1] & bit else 1
+    return count + i
 
 
 @inner

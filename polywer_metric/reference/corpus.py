@@ -12,7 +12,7 @@ import numpy as np
 
 from polywer_metric.messages import Fault, Message
 from polywer_metric.reference.annotations import Annotations, Renderings
-from polywer_metric.reference.lattice import Lattice, chains, lattice_of
+from polywer_metric.reference.lattice import Lattice, Paths, Texts, chains, lattice_of
 from polywer_metric.reference.windows import windows_of
 from polywer_metric.text.vocabulary import Vocabulary
 from polywer_metric.text.words import Words
@@ -28,9 +28,10 @@ class Corpus:
     given: np.ndarray  # by reference and row: whether it is there, and its row is valid
     marked: bool  # whether the references hold the marks of inline alternatives
     annotations: Annotations
-    switched: np.ndarray  # for each word of `references`
+    switched: np.ndarray  # for each word of `references`, as `switching` says
     faults: list[Fault]
     notes: list[Message]
+    lattices: dict[Any, Lattice] = field(default_factory=dict)  # shared with other systems' corpora
     _derived: dict[Any, Any] = field(default_factory=dict, init=False)
     _lock: threading.RLock = field(default_factory=threading.RLock, init=False)
 
@@ -53,7 +54,7 @@ class Corpus:
     @cached_property
     def lattice(self) -> Lattice:
         """All that each row's references allow."""
-        return lattice_of(self.references, self.given, range(len(self.given)), marked=self.marked)
+        return self._lattice_of(range(len(self.given)))
 
     @cached_property
     def windows(self) -> np.ndarray:
@@ -67,9 +68,21 @@ class Corpus:
         if len(self.given) == 1:
             return self.lattice, self.windows
         if version not in self._derived:
-            lattice = lattice_of(self.references, self.given, [version], marked=self.marked)
+            lattice = self._lattice_of(range(version, version + 1))
             self._derived[version] = lattice, windows_of(lattice, self.hypothesis)
         return self._derived[version]
+
+    def _lattice_of(self, versions: range) -> Lattice:
+        key = versions, self.given.tobytes()
+        if key not in self.lattices:
+            self.lattices[key] = lattice_of(self.references, self.given, versions, marked=self.marked)
+        return self.lattices[key]
+
+    def texts_along(self, paths: Paths) -> tuple[Texts, Texts]:
+        """The words of these paths, and those of the hypotheses."""
+        whole = paths.tokens is self.lattice.tokens
+        words = self.lattice.words if whole else self.references.ids[paths.tokens]
+        return Texts(words, paths.starts), Texts(*self.hypotheses[:2])
 
     def tokens_of(self, renderings: Renderings) -> np.ndarray:
         """For each annotated stretch, its first token and the one past its last."""

@@ -74,6 +74,13 @@ def lattice_of(texts: Words, given: np.ndarray, versions: Sequence[int], *, mark
     return Lattice(sources, targets, tokens, words, entering, starts, forked)
 
 
+class Texts(NamedTuple):
+    """Row `r` has the words `ids[starts[r]:starts[r + 1]]`."""
+
+    ids: np.ndarray
+    starts: np.ndarray
+
+
 class Paths(NamedTuple):
     """One way through each row's lattice: row `r` takes the tokens `tokens[starts[r]:starts[r + 1]]`."""
 

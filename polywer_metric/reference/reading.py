@@ -11,7 +11,7 @@ from polywer_metric.messages import Fault, Message, Problem, described
 from polywer_metric.reference.annotations import Annotations
 from polywer_metric.reference.corpus import Corpus
 from polywer_metric.reference.suspicions import suspicions
-from polywer_metric.reference.tagging import Columns
+from polywer_metric.reference.tagging import Columns, Systems
 from polywer_metric.segments import ROLES, Segments
 from polywer_metric.text.damage import rows_with_lost_letters
 from polywer_metric.text.flaws import ERASED, KEEP_LETTERS, LOST_LETTERS, MARKUP_PROBLEMS, Flaw
@@ -29,6 +29,10 @@ _TOO_LONG = Problem(
 Adviser = Callable[[Corpus, Segments], Iterable[Message]]
 
 
+def _with_tags(columns: Columns, systems: Systems) -> tuple[Columns, Systems, list[Message]]:
+    return columns, systems, []
+
+
 @dataclass(frozen=True)
 class Reader:
     """How a config reads its rows."""
@@ -38,39 +42,61 @@ class Reader:
     find_switched: Callable[[Words, Vocabulary], np.ndarray]
     max_words: int
     advisers: Sequence[Adviser] = ()
-    without_tags: Callable[[Columns], tuple[Columns, list[Message]]] = lambda columns: (columns, [])
+    without_tags: Callable[[Columns, Systems], tuple[Columns, Systems, list[Message]]] = _with_tags
 
-    def read(self, segments: Segments, *, allow_erasure: bool = False) -> Corpus:
-        faults, texts = list(segments.faults), segments.texts()
+    def read(self, systems: Sequence[Segments], *, allow_erasure: bool = False) -> Iterator[Corpus]:
+        """A corpus for each system. They differ only in their predictions, so the rest is prepared once."""
+        first, shared_faults, own_faults = systems[0], list[Fault](), [list(each.faults) for each in systems]
+        texts = {role: column for role, column in first.texts().items() if role != "prediction"}
         for role in ROLES[2:]:
-            texts[role] = _without_copies(texts[role], segments.references)
-        texts["prediction"] = texts.pop("prediction")  # last, as it alone has no inline alternatives
-        texts = {role: self._within_limit(role, column, faults) for role, column in texts.items()}
-        spoken, notes = self.without_tags(texts)
-        vocabulary, split = self.tokenizer.split([*texts.values()], len(texts) - 1, [*spoken.values()])
-        if not allow_erasure:
-            faults += _lost_letters(spoken)
-        else:
+            texts[role] = _without_copies(texts[role], first.references)
+        texts = {role: self._within_limit(role, column, shared_faults) for role, column in texts.items()}
+        predictions = [
+            self._within_limit("prediction", each.predictions, faults)
+            for each, faults in zip(systems, own_faults, strict=True)
+        ]
+        spoken, written, notes = self.without_tags(texts, predictions)
+        vocabulary, split = self.tokenizer.split(
+            [*texts.values(), *predictions], len(texts), [*spoken.values(), *written]
+        )
+        columns = dict(zip(texts, split, strict=False))
+        if allow_erasure:
             notes += map(described, _lost_letters(spoken)[:1])
-        columns = dict(zip(texts, split, strict=True))
-        for role in segments.texts():
-            faults += self._word_faults(role, columns[role], allow_erasure)
+        else:
+            shared_faults += _lost_letters(spoken)
+        shared = self._without_predictions(first, vocabulary, columns, shared_faults, allow_erasure)
 
-        annotations, unpaired = self.pair(*split[:3])
+        for segments, hypotheses, faults in zip(systems, split[len(texts) :], own_faults, strict=True):
+            faults += self._word_faults("prediction", hypotheses, allow_erasure)
+            notes += list(_erasures(columns | {"prediction": hypotheses}, first.first_row, allow_erasure))[:1]
+            corpus = replace(shared, hypotheses=hypotheses, notes=notes)
+            for adviser in (suspicions, *self.advisers):
+                notes += adviser(corpus, segments)
+            yield refusing(corpus, faults + shared_faults)
+            notes = []
+
+    def _without_predictions(
+        self,
+        segments: Segments,
+        vocabulary: Vocabulary,
+        columns: dict[str, Words],
+        faults: list[Fault],
+        allow_erasure: bool,
+    ) -> Corpus:
+        for role, column in columns.items():
+            faults += self._word_faults(role, column, allow_erasure)
+        reference, transliteration, translation, *more = columns.values()
+        annotations, unpaired = self.pair(reference, transliteration, translation)
         # A text that could not be read cannot be paired either, and saying so too would only mislead.
-        unread = {(fault.row, fault.column) for fault in faults}
+        unread = {(fault.row, fault.column) for fault in (*segments.faults, *faults)}
         faults += [f for f in unpaired if unread.isdisjoint([(f.row, "reference"), (f.row, f.column)])]
 
-        references = stacked([split[0], *split[3:-1]])
-        given = np.ones((1 + len(segments.more_references), len(segments)), np.bool_)
-        for version, column in enumerate(segments.more_references, 1):
-            given[version] = list(map(bool, column))
+        references = stacked([reference, *more])
+        given = np.ones((1 + len(more), len(segments)), np.bool_)
+        for version, texts in enumerate(segments.more_references, 1):
+            given[version] = list(map(bool, texts))
         switched, marked = self.find_switched(references, vocabulary), self.tokenizer.reads_alternatives
-        notes += list(_erasures(columns, segments.first_row, allow_erasure))[:1]
-        corpus = Corpus(vocabulary, split[-1], references, given, marked, annotations, switched, [], notes)
-        for adviser in (suspicions, *self.advisers):
-            notes += adviser(corpus, segments)
-        return refusing(corpus, faults)
+        return Corpus(vocabulary, reference, references, given, marked, annotations, switched, [], [])
 
     def _within_limit(self, role: str, texts: list[str], faults: list[Fault]) -> list[str]:
         limit = CHARACTERS_PER_WORD * self.max_words
@@ -112,7 +138,7 @@ def _without_copies(annotations: list[str], references: list[str]) -> list[str]:
 
 def _lost_letters(columns: Columns) -> list[Fault]:
     """A recogniser may write such marks by itself, so a prediction is not looked at."""
-    written = {role: texts for role, texts in columns.items() if role != "prediction" and any(texts)}
+    written = {role: texts for role, texts in columns.items() if any(texts)}
     return [LOST_LETTERS.at(row, role) for role in written for row in rows_with_lost_letters(written[role])]
 
 

@@ -9,7 +9,9 @@ import numpy as np
 
 from polywer_metric.messages import Message
 from polywer_metric.reference.corpus import Corpus
+from polywer_metric.reference.switching import bits_of, commonest, settled, words_by_script
 from polywer_metric.segments import Segments
+from polywer_metric.text.vocabulary import SCRIPTS
 
 _WHOLE_SENTENCES = (
     "The translations change most words outside the switched spans, so a system that translates everything "
@@ -41,7 +43,10 @@ def _translates_everything(corpus: Corpus) -> bool:
     """Whether most unswitched words have a translation, as in a corpus for speech translation."""
     if not len(corpus.annotations.translated.pairs):
         return False
-    before = np.concatenate([[0], np.cumsum(~corpus.switched)])
+    scripts, names = corpus.vocabulary.spellings.traits & SCRIPTS, corpus.vocabulary.script_names
+    main = commonest(words_by_script(corpus.references.ids[corpus.switched <= 0], scripts, names))
+    switched = settled(corpus.switched, corpus.references.ids, scripts, bits_of(main, names))
+    before = np.concatenate([[0], np.cumsum(~switched)])
     translated = np.diff(before[corpus.tokens_of(corpus.annotations.translated)]).sum()
     return 2 * translated > before[corpus.references.starts[corpus.given.shape[1]]]
 

@@ -1,65 +1,65 @@
-"""Which reference words are switched: those in marked spans or, without markup, outside the main script."""
+"""Which reference words are switched: those in marked spans or, without markup, outside the main script.
+
+A corpus has one main script. Unless the options name it, that is the commonest of all its references, so a
+word is here left BY_SCRIPT, and settled once all rows are in.
+"""
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
 import numpy as np
 
-from polywer_metric.kernels import allocating, inner, kernel, lean_kernel
-from polywer_metric.text.vocabulary import JAPANESE, LATIN, SCRIPTS, Vocabulary
-from polywer_metric.text.words import Words, spans_of, words_of
+from polywer_metric.text.vocabulary import JAPANESE, SCRIPTS, Vocabulary
+from polywer_metric.text.words import Words
 
-_COMMONEST = -1
+BY_SCRIPT = -1  # beside 0 for a word that is not switched, and 1 for one that is
 
 
 def in_spans(references: Words, vocabulary: Vocabulary) -> np.ndarray:
-    switched = np.zeros(len(references.ids), np.bool_)
-    _mark_spans(references, switched)
+    first, end = np.repeat(references.starts[:-1], np.diff(references.span_starts)) + references.spans.T
+    lengths, switched = end - first, np.zeros(len(references.ids), np.int8)
+    switched[np.arange(lengths.sum()) + np.repeat(end - np.cumsum(lengths), lengths)] = 1
     return switched
 
 
 def in_spans_or_other_scripts(
-    main_script: str | None, references: Words, vocabulary: Vocabulary
+    main_scripts: Sequence[str], references: Words, vocabulary: Vocabulary
 ) -> np.ndarray:
-    switched = in_spans(references, vocabulary)
-    main = vocabulary.traits_of_script(main_script) if main_script else _COMMONEST
-    _mark_other_scripts(references, vocabulary.spellings.traits, main, switched)
-    return switched
+    switched, spans = in_spans(references, vocabulary), references.spans
+    marked_before = np.concatenate([[0], np.cumsum(spans[:, 1] > spans[:, 0])])[references.span_starts]
+    switched[np.repeat(np.diff(marked_before) == 0, references.lengths)] = BY_SCRIPT
+    if not main_scripts:
+        return switched
+    usual = int(np.bitwise_or.reduce([vocabulary.traits_of_script(name) for name in main_scripts]))
+    if usual & JAPANESE or {"han", "hani", "hiragana", "katakana"} & set(map(str.lower, main_scripts)):
+        usual |= JAPANESE
+    return settled(switched, references.ids, vocabulary.spellings.traits & SCRIPTS, usual).view(np.int8)
 
 
-@lean_kernel
-def _mark_spans(references: Words, switched: np.ndarray) -> None:
-    for row in range(len(references.flaws)):
-        spans, first = spans_of(references, row), references.starts[row]
-        for span in range(len(spans)):
-            for position in range(first + spans[span, 0], first + spans[span, 1]):
-                switched[position] = True
+def settled(switched: np.ndarray, words: np.ndarray, scripts: np.ndarray, usual: int) -> np.ndarray:
+    """Whether each word is switched, given the scripts of each in the vocabulary and the `usual` ones."""
+    waiting = switched == BY_SCRIPT
+    return (switched > 0) | waiting & (scripts & ~usual != 0)[words] if waiting.any() else switched > 0
 
 
-@inner
-def _writing_system(scripts: int) -> int:
+def system_of(script: str) -> str:
     """Han and kana are written together, so a change between them is no switch."""
-    return scripts | JAPANESE if scripts & JAPANESE else scripts
+    return "Han" if script in ("Hiragana", "Katakana") else script
 
 
-@allocating
-def _commonest_script(words: np.ndarray, traits: np.ndarray) -> int:
-    """The non-Latin script with the most words, the first to get there on a tie; or else Latin."""
-    tallies, best, most = np.zeros(64, np.int64), LATIN, 0
-    for word in words:
-        scripts = _writing_system(traits[word] & SCRIPTS & ~LATIN)
-        if scripts:
-            lowest = int(np.log2(scripts & -scripts))
-            tallies[lowest] += 1
-            if tallies[lowest] > most:
-                best, most = 1 << lowest, tallies[lowest]
-    return best
+def bits_of(system: str | None, names: Sequence[str]) -> int:
+    return sum(1 << bit for bit, name in enumerate(names) if system_of(name) == system)
 
 
-@kernel
-def _mark_other_scripts(references: Words, traits: np.ndarray, main: int, switched: np.ndarray) -> None:
-    for row in range(len(references.flaws)):
-        words, first = words_of(references, row), references.starts[row]
-        if not switched[first : first + len(words)].any():
-            usual = _writing_system(_commonest_script(words, traits) if main == _COMMONEST else main)
-            for index in range(len(words)):
-                switched[first + index] = traits[words[index]] & SCRIPTS & ~usual != 0
+def words_by_script(words: np.ndarray, scripts: np.ndarray, names: Sequence[str]) -> Counter[str]:
+    times, tally = np.bincount(words, minlength=len(scripts)), Counter[str]()
+    for bit, name in enumerate(names):
+        tally[system_of(name)] += int(times[scripts >> bit & 1 > 0].sum()) if name else 0
+    return +tally
+
+
+def commonest(tally: Mapping[str, int]) -> str | None:
+    """On a tie, Latin is taken for the script that was switched into."""
+    return min(tally, key=lambda name: (-tally[name], name == "Latin", name), default=None)

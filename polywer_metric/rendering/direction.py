@@ -18,6 +18,22 @@ class Run(NamedTuple):
     direction: str
     steps: list[Step]
 
+    @property
+    def boxes(self) -> list[list[Step]]:
+        """A box holds one step. But predicted words that read the other way would then stand in reverse,
+        so neighbours of that sort share a box, with any deletions between them.
+        """
+        boxes: list[list[Step]] = []
+        last = None  # the box that such a word may still join
+        for step in self.steps:
+            boxes.append([step])
+            if of_word(step.prediction) not in (None, self.direction):
+                last = len(boxes) - 1 if last is None else last
+                boxes[last:] = [[each for box in boxes[last:] for each in box]]
+            elif step.prediction:
+                last = None
+        return boxes
+
 
 def of_word(word: str) -> str | None:
     """None for a word with no letters, such as a number."""

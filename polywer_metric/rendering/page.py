@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from polywer_metric.messages import counted
-from polywer_metric.rendering import direction, recordings
+from polywer_metric.rendering import direction, recordings, wording
+from polywer_metric.rendering.tables import Grid
 from polywer_metric.results.counts import LISTED
+from polywer_metric.results.rates import RATES, percent
 from polywer_metric.results.rows import Row
 from polywer_metric.results.summary import Summary
-from polywer_metric.statistics.intervals import interval_of
 
-SHOWN_GROUPS = 30
 SHOWN_CONFUSIONS = 12
 SHOWN_FAULTS = 100
 # A fragment is stored in a notebook, or sent to a browser, each time it is shown.
@@ -25,13 +26,41 @@ KINDS = {kind.name: kind for kind in LISTED}
 
 def render(summary: Summary) -> str:
     """A self-contained page."""
-    return _fill("page.html", **_contents(summary, summary.highlights.worst), longest=None)
+    title = f"PolyWER {percent(summary.totals.polywer)} on {counted(summary.totals._sum('rows'), 'row')}"
+    return _fill(
+        "page.html", title=title, body="report.html", **_contents(summary, summary.worst()), longest=None
+    )
 
 
 def render_for_notebook(summary: Summary) -> str:
     """The page's contents with fewer rows, in the colours of whatever page they are put in."""
-    rows = summary.highlights.worst[:FRAGMENT_ROWS]
+    rows = summary.worst(FRAGMENT_ROWS)
     return _fill("report.html", **_contents(summary, rows), longest=FRAGMENT_STEPS)
+
+
+class Section(NamedTuple):
+    """Why some systems fail on one test set, and the rows where two of them differ most."""
+
+    test_set: str
+    analyses: Mapping[str, Any]
+    names: Sequence[str]
+    moved: Sequence[tuple[Row, Row]]
+
+
+def render_systems(
+    signature: str,
+    origins: Sequence[str],
+    notes: Sequence[str],
+    sections: Iterable[Section],
+    grid: Grid | None = None,
+    verdict: Sequence[str] = (),
+    *,
+    whole: bool = True,
+) -> str:
+    """A page on several systems, under their table or the verdict on two."""
+    values = {"signature": signature, "origins": origins, "notes": notes, "sections": sections, "grid": grid}
+    frame = {"title": "Systems compared by PolyWER", "body": "systems.html", "longest": None}
+    return _fill("page.html" if whole else "systems.html", **values, **frame, verdict=verdict)
 
 
 def draw_alignment(row: Row, *, legend: bool = True) -> str:
@@ -42,13 +71,12 @@ def draw_alignment(row: Row, *, legend: bool = True) -> str:
 def _contents(summary: Summary, rows: list[Row]) -> dict[str, Any]:
     return {
         "summary": summary,
+        "origins": summary.origins,
+        "notes": summary.notes,
         "config": summary.signature.config,
         "figures": summary.totals.to_dict(),
-        "interval": interval_of(summary),
-        "breakdowns": {
-            column: sorted(groups.items(), key=lambda group: (-group[1].words, group[0]))
-            for column, groups in summary.groups.items()
-        },
+        "analysis": summary.analysis(),
+        "breakdowns": {column: wording.worst_first(groups) for column, groups in summary.groups.items()},
         "confusions": summary.highlights.commonest(SHOWN_CONFUSIONS),
         "rows": rows,
         "rows_with": Counter(kind for row in rows for kind in _kinds_in(row)),
@@ -58,10 +86,6 @@ def _contents(summary: Summary, rows: list[Row]) -> dict[str, Any]:
 def _kinds_in(row: Row) -> list[str]:
     used = {step.kind for step in row.alignment} - {"hit"}
     return [kind for kind in KINDS if kind in used]
-
-
-def _cost(cost: float) -> str:
-    return f"{cost:,.2f}".removesuffix(".00")
 
 
 def _fill(template: str, **values: Any) -> str:
@@ -82,18 +106,22 @@ def _templates() -> Any:
     templates.filters |= {
         "counted": counted,
         "kinds": _kinds_in,
+        "label": lambda kind: KINDS[kind].label,
+        "side": lambda steps, name: " ".join(filter(None, (getattr(step, name) for step in steps))),
+        "values": lambda table: list(table.values()),
         "number": "{:,}".format,
-        "percent": "{:.2%}".format,
+        "percent": percent,
         "points": lambda rate: f"{100 * rate:.2f}",
-        "cost": _cost,
-        "errors": lambda errors: f"{_cost(errors)} error{'' if errors == 1 else 's'}",
-        "share_of": lambda part, whole: f"{part / whole if whole else 0:.2%}",
+        "cost": wording.amount,
+        "errors": lambda errors: f"{wording.amount(errors)} error{'' if errors == 1 else 's'}",
+        "share_of": lambda part, whole: f"{part / whole if whole > 0 and part > 0 else 0:.2%}",
     }
     templates.globals |= {
         "direction": direction,
         "recordings": recordings,
+        "wording": wording,
         "KINDS": KINDS,
-        "SHOWN_GROUPS": SHOWN_GROUPS,
+        "RATES": RATES,
         "SHOWN_FAULTS": SHOWN_FAULTS,
     }
     return templates

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Mapping, Sequence
 from itertools import groupby
+from typing import Any
 
 from rich.console import Console, Group, RenderableType
 from rich.table import Table
@@ -12,13 +13,17 @@ from rich.text import Text
 
 from polywer_metric.messages import counted
 from polywer_metric.rendering import recordings
+from polywer_metric.rendering.tables import Grid
+from polywer_metric.rendering.wording import ANALYSES, amount, bounds, on_runaway, worst_first
 from polywer_metric.results.counts import LISTED
+from polywer_metric.results.rates import RATES, percent
 from polywer_metric.results.rows import Row, Step
 from polywer_metric.results.summary import Summary
-from polywer_metric.statistics.intervals import interval_of
 
 SHOWN_GROUPS = 30
 _CONTEXT_WORDS = 4
+_LONG_ROW = 150  # steps
+_SHOWN_STRETCHES = 40
 _NEVER_WRAP = 10_000
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _ERRORS = ("substitution", "deletion", "insertion")
@@ -37,28 +42,30 @@ def as_text(renderable: RenderableType) -> str:
 
 
 def summary(result: Summary) -> RenderableType:
-    figures, gap = result.totals.to_dict(), result.totals.gap
-    low, high = interval_of(result)
-    rates = _grid("left", "right", "left")
-    rates.add_row(
-        "PolyWER", f"{figures['polywer']:.2%}", f"95% interval {low:.2%} to {high:.2%}", style="bold"
-    )
-    forgiven = ", ".join(f"{kind} {share:.2%}" for kind, share in gap.items() if share)
-    rates.add_row(
-        "cpWER" if result.speakers else "WER",
-        f"{figures['wer']:.2%}",
-        f"forgiven: {forgiven}" if forgiven else "",
-    )
-    if "mr_wer" in figures:
-        rates.add_row("MR-WER", f"{figures['mr_wer']:.2%}")
-    rates.add_row("CER", f"{figures['cer']:.2%}")
-    if switched := int(figures["switched_words"]):
-        inside = f"of {counted(switched, 'word')}; PIER {figures['pier']:.2%}"
-        rates.add_row("Switched", f"{figures['switched_polywer']:.2%}", inside)
-        outside = f"of {counted(result.totals.words - switched, 'word')}"
-        rates.add_row("Unswitched", f"{figures['unswitched_polywer']:.2%}", outside)
+    totals = result.totals
+    figures, rates = totals.to_dict(), _grid("left", "right", "left")
 
-    size = f"{counted(int(figures['rows']), 'row')}, {counted(result.totals.words, 'word')}"
+    def add(figure: str, remark: str = "", *, label: str = "", style: str = "") -> None:
+        if figure in figures:
+            rates.add_row(label or RATES[figure].label, percent(figures[figure]), remark, style=style)
+
+    add("polywer", bounds(totals, "polywer"), style="bold")
+    plain_errors = (f"{figures[f'wer_{kind}s']:,} {kind[:3]}" for kind in _ERRORS)
+    add("wer", ", ".join(plain_errors), label="cpWER" if result.speakers else "")
+    for kind in LISTED:
+        if totals.gap.get(kind.name, 0) > 0:
+            words = counted(int(figures[kind.figure]), "word")
+            rates.add_row("  forgiven", f"-{totals.gap[kind.name]:.2%}", f"{kind.label}, {words}")
+    add("mr_wer")
+    add("polycer", bounds(totals, "polycer"))
+    add("cer")
+    if switched := int(figures["switched_words"]):
+        add("switched_polywer", f"of {counted(switched, 'word')}; PIER {percent(figures['pier'])}")
+        add("unswitched_polywer", f"of {counted(totals.words - switched, 'word')}")
+    add("key_term_recall", f"of {totals._sum('terms_said'):,} said")
+    add("key_term_precision", f"of {totals._sum('terms_written'):,} written")
+
+    size = f"{counted(int(figures['rows']), 'row')}, {counted(totals.words, 'word')}"
     size += f", {figures['skipped']:,} skipped" if figures["skipped"] else ""
     counts = ", ".join(f"{kind.figure} {figures[kind.figure]:,}" for kind in LISTED if figures[kind.figure])
     breakdowns = (piece for column in result.groups for piece in (_breakdown(result, column), ""))
@@ -67,6 +74,43 @@ def summary(result: Summary) -> RenderableType:
     return Group(
         rates, "", Text(f"{size}: {counts}"), *notes, "", *tables, plain(str(result.signature), "dim")
     )
+
+
+def systems(grid: Grid) -> RenderableType:
+    table = _grid("left", *["right"] * len(grid.columns))
+    table.add_row("System", *map(plain, grid.headings), style="bold")
+    for system in grid.systems:
+        written = []
+        for cell in grid.cells_of(system):
+            value, mark, interval = grid.parts(cell)
+            # Bold is lost in a pipe, so the best is pointed at too.
+            rate = Text(f"▸{value}", "bold") if cell and cell.best else Text(value)
+            written.append(rate + Text(f"{mark or ' '} ") + Text(interval, "dim"))
+        table.add_row(plain(system), *written)
+    return Group(table, "", plain(grid.caption.replace("is bold", "has ▸")), "", plain(grid.signature, "dim"))
+
+
+def analysis(tables: Mapping[str, Any]) -> RenderableType:
+    """What `Report.analysis` gives."""
+    pieces: list[RenderableType] = []
+    for name, title in ANALYSES.items():
+        table = _grid("left", "right", "right", "right")
+        table.add_row(title, "words", "errors", "PolyWER", style="bold")
+        for label, line in tables[name].items():
+            table.add_row(
+                f"  {label}", f"{line['words']:,}", amount(line["errors"]), percent(line["polywer"])
+            )
+        pieces += ["", table] if len(tables[name]) > 1 else []
+    if switched := sum(tables["switched_words"].values()):
+        fates = (f"{fate} {words / switched:.0%}" for fate, words in tables["switched_words"].items())
+        pieces += ["", Text(f"Of {counted(switched, 'switched word')}: {', '.join(fates)}.")]
+    if terms := list(tables["key_terms"].items())[:SHOWN_GROUPS]:
+        table = _grid("right", "right", "right", "left")
+        table.add_row("found", "missed", "added", "key term", style="bold")
+        for term, outcomes in terms:
+            table.add_row(*(f"{times:,}" for times in outcomes.values()), plain(term))
+        pieces += ["", table]
+    return Group(*pieces, "", Text(on_runaway(tables["runaway"])))
 
 
 def _speakers(result: Summary) -> list[RenderableType]:
@@ -80,36 +124,62 @@ def _speakers(result: Summary) -> list[RenderableType]:
 
 
 def _breakdown(result: Summary, column: str) -> Table:
-    table = _grid("left", "right", "right", "right", "right")
-    table.add_row(plain(column), "rows", "words", "WER", "PolyWER", style="bold")
-    largest = sorted(result.groups[column].items(), key=lambda group: (-group[1].words, group[0]))
-    for label, totals in largest[:SHOWN_GROUPS]:
-        sizes = f"{totals.to_dict()['rows']:,}", f"{totals.words:,}"
-        table.add_row(plain(label or "(empty)"), *sizes, f"{totals.wer:.2%}", f"{totals.polywer:.2%}")
-    if len(largest) > SHOWN_GROUPS:
-        table.add_row(f"and {len(largest) - SHOWN_GROUPS:,} smaller")
+    table = _grid("left", "right", "right", "right", "right", "right", "left")
+    table.add_row(plain(column), "rows", "words", "WER", "PolyCER", "PolyWER", "95% interval", style="bold")
+    groups = worst_first(result.groups[column])
+    for label, totals in groups[:SHOWN_GROUPS]:
+        sizes = f"{totals._sum('rows'):,}", f"{totals.words:,}"
+        rates = map(percent, (totals.wer, totals.polycer, totals.polywer))
+        table.add_row(plain(label or "(empty)"), *sizes, *rates, bounds(totals, "polywer", named=False))
+    if len(groups) > SHOWN_GROUPS:
+        table.add_row(f"and {len(groups) - SHOWN_GROUPS:,} better, in --json and --html")
     return table
 
 
 def alignment(row: Row, system: str = "") -> RenderableType:
-    """A step to a line, with the words last, so that right-to-left text cannot disturb the columns."""
+    """The words come last on each line, so that right-to-left text cannot disturb the columns."""
     name = f"Row {row.index}{f' ({row.id})' if row.id else ''}{f', {system}' if system else ''}"
     heading = f"{name}: PolyWER {row.polywer:.2%}, WER {row.wer:.2%}, {counted(row.words, 'word')}"
+    steps = row.alignment
+    return Group("", plain(heading, "bold"), _each_step(steps) if len(steps) <= _LONG_ROW else _errors(steps))
+
+
+def _each_step(steps: Sequence[Step]) -> Table:
     table = _grid("left", "right", "left")
-    for is_hit, steps in groupby(row.alignment, key=lambda step: step.kind == "hit"):
+    for is_hit, run in groupby(steps, key=lambda step: step.kind == "hit"):
         if is_hit:
-            table.add_row("  hit", "", plain(_shortened(steps)), style="dim")
+            table.add_row(
+                "  hit", "", plain(_shortened([step.written_reference for step in run])), style="dim"
+            )
             continue
-        for step in steps:
+        for step in run:
             words = f"{step.written_reference or '∅'} → {step.written_prediction or '∅'}"
             style = "red" if step.kind in _ERRORS else "green"
             words = f"[{moment}] {words}" if (moment := recordings.when_and_who(step)) else words
             table.add_row(f"  {step.kind}", f"{step.cost:.2f}", plain(words), style=style)
-    return Group("", plain(heading, "bold"), table)
+    return table
 
 
-def _shortened(hits: Iterable[Step]) -> str:
-    words = [step.written_reference for step in hits]
+def _errors(steps: Sequence[Step]) -> RenderableType:
+    """The longest stretches of errors, in their order, each on one line between a few words."""
+    runs = groupby(range(len(steps)), key=lambda at: steps[at].kind in _ERRORS)
+    stretches = [list(places) for wrong, places in runs if wrong]
+    shown, table = sorted(sorted(stretches, key=len, reverse=True)[:_SHOWN_STRETCHES]), _grid("right", "left")
+    for start, end in ((places[0], places[-1] + 1) for places in shown):
+        before, after = (
+            " ".join(step.written_reference for step in near if step.written_reference)
+            for near in (steps[max(start - _CONTEXT_WORDS, 0) : start], steps[end : end + _CONTEXT_WORDS])
+        )
+        said = _shortened([step.written_reference for step in steps[start:end] if step.reference])
+        heard = _shortened([step.written_prediction for step in steps[start:end] if step.prediction])
+        error = plain(f" [{said or '∅'} → {heard or '∅'}] ", "red")
+        where = recordings.when_and_who(steps[start]) or f"word {steps[start].position + 1:,}"
+        table.add_row(plain(f"  {where}"), plain(before, "dim") + error + plain(after, "dim"))
+    rest = f"  and {counted(len(stretches) - len(shown), 'shorter one')}, which --html shows"
+    return Group(table, *[Text(rest)] * (len(stretches) > len(shown)))
+
+
+def _shortened(words: list[str]) -> str:
     if len(words) > 3 * _CONTEXT_WORDS:
         words[_CONTEXT_WORDS:-_CONTEXT_WORDS] = ["…"]
     return " ".join(words)

@@ -10,7 +10,7 @@ import numpy as np
 
 from polywer_metric.alignment import edits as step
 from polywer_metric.matchers.costs import WHOLE
-from polywer_metric.results.rows import Row, ScoredRows
+from polywer_metric.results.rows import OpenRow, ScoredRows
 
 WORST_ROWS = 1_000
 _WORST_WORDS = 100_000  # fewer rows are kept when they are very long
@@ -19,20 +19,17 @@ _CONFUSIONS = 50_000
 
 @dataclass(frozen=True)
 class Highlights:
-    outcomes: Counter[tuple[int, int]] = field(default_factory=Counter)  # rows by errors and words
     confusions: Counter[tuple[str, str]] = field(default_factory=Counter)  # "" is a word left out or added
-    worst: list[Row] = field(default_factory=list)
+    worst: list[OpenRow] = field(default_factory=list)
 
     def including(self, part: ScoredRows) -> Highlights:
         """These highlights and some later rows. Only the rows that will be kept are turned into objects."""
         errors, words = part.count("errors")[part.scored], part.count("words")[part.scored]
-        to_beat = round(WHOLE * self.worst[-1].errors) if len(self.worst) == WORST_ROWS else -1
+        to_beat = round(WHOLE * self.worst[-1].row.errors) if len(self.worst) == WORST_ROWS else -1
         order = np.argsort(-errors, kind="stable")[:WORST_ROWS]
         order = order[(errors[order] > to_beat) & (np.cumsum(words[order]) - words[order] < _WORST_WORDS)]
         worst = [part.row(position) for position in part.scored[order].tolist()]
-        return self + Highlights(
-            Counter(zip(errors.tolist(), words.tolist(), strict=True)), _confusions(part), worst
-        )
+        return self + Highlights(_confusions(part), worst)
 
     def commonest(self, n: int) -> list[tuple[str, str, int]]:
         ranked = heapq.nsmallest(n, self.confusions.items(), key=lambda item: (-item[1], item[0]))
@@ -43,10 +40,12 @@ class Highlights:
         confusions.update(other.confusions)
         if len(confusions) > 2 * _CONFUSIONS:
             confusions = Counter(dict(confusions.most_common(_CONFUSIONS)))
-        worst = sorted(self.worst + other.worst, key=lambda row: (-row.errors, row.index))[:WORST_ROWS]
-        words = np.array([row.words for row in worst], np.int64)
+        worst = sorted(self.worst + other.worst, key=lambda kept: (-kept.row.errors, kept.row.index))[
+            :WORST_ROWS
+        ]
+        words = np.array([row.words for row, _ in worst], np.int64)
         kept = np.searchsorted(np.cumsum(words) - words, _WORST_WORDS)
-        return Highlights(self.outcomes + other.outcomes, confusions, worst[:kept])
+        return Highlights(confusions, worst[:kept])
 
 
 def _confusions(part: ScoredRows) -> Counter[tuple[str, str]]:

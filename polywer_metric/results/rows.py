@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import json
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections import Counter
+from collections.abc import Iterator, Sequence, Set
+from dataclasses import dataclass, field, replace
+from functools import cached_property, reduce
 from itertools import accumulate
+from operator import or_
 from typing import Any, NamedTuple, overload
 
 import numpy as np
@@ -16,8 +18,11 @@ from polywer_metric.alignment.edits import OTHER_REFERENCE, ROW
 from polywer_metric.configs.robust import KINDS
 from polywer_metric.matchers.costs import WHOLE
 from polywer_metric.messages import Fault, Message
-from polywer_metric.results.counts import COLUMN, LISTED
+from polywer_metric.reference.switching import BY_SCRIPT, system_of
+from polywer_metric.results.counts import COLUMN, COUNTS, LISTED
+from polywer_metric.results.found import Alignments
 from polywer_metric.results.speakers import SpeakerScore
+from polywer_metric.results.switches import script_words, switch_counts
 from polywer_metric.results.timing import timed
 from polywer_metric.segments import Segments
 from polywer_metric.text.places import Place, joined, places_of
@@ -29,6 +34,8 @@ class Step:
     """Words of the reference, the predicted words aligned with them, and what that cost.
 
     `reference` and `prediction` are normalised. The two `written` fields have them as the texts do.
+    `position` is the number of reference words before it. `script` is that of its reference words, or of its
+    predicted ones if it has none. An insertion is `switched` if the word that answers for it is.
     """
 
     kind: str
@@ -39,6 +46,9 @@ class Step:
     written_prediction: str = field(default="", compare=False, repr=False)
     time: float | None = field(default=None, compare=False, repr=False)  # in a recording, in seconds
     speaker: str | None = field(default=None, compare=False, repr=False)
+    position: int = field(default=0, compare=False, repr=False)
+    script: str = field(default="", compare=False, repr=False)
+    switched: bool = field(default=False, compare=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -55,20 +65,21 @@ class Row:
     wer: float
     alignment: tuple[Step, ...] = field(repr=False)
     recording: str | None = field(default=None, repr=False)  # that the row is, or is a part of
+    polycer: float = 0.0
 
 
-class Alignments(NamedTuple):
-    """All that aligning some rows found."""
+class OpenRow(NamedTuple):
+    """A row, and for each step the scripts that make it switched unless they turn out the main one."""
 
-    counts: np.ndarray
-    edits: np.ndarray
-    path_tokens: np.ndarray  # which of `references` each row's alignment takes
-    path_starts: np.ndarray
-    references: np.ndarray  # every row's first, then every row's second, and so on
-    reference_starts: np.ndarray
-    predictions: np.ndarray
-    prediction_starts: np.ndarray
-    spellings: np.ndarray  # the vocabulary's code points, a word to a line
+    row: Row
+    scripts: Sequence[Set[str]]
+
+    def under(self, main_script: str | None) -> Row:
+        steps = (
+            replace(step, switched=True) if scripts - {main_script} else step
+            for step, scripts in zip(self.row.alignment, self.scripts, strict=True)
+        )
+        return replace(self.row, alignment=tuple(steps))
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,6 +97,22 @@ class ScoredRows:
     def count(self, name: str) -> np.ndarray:
         return self.alignments.counts[:, COLUMN[name]].astype(np.int64)
 
+    def columns(self, switched_tokens: np.ndarray) -> dict[str, np.ndarray]:
+        """Every count of each row, by name."""
+        counts = self.alignments.counts
+        return dict(zip(COUNTS, counts.T, strict=True)) | switch_counts(self.alignments, switched_tokens)
+
+    @cached_property
+    def script_words(self) -> Counter[str]:
+        return script_words(self.alignments)
+
+    @cached_property
+    def waits_for_main_script(self) -> bool:
+        return bool((self.alignments.switched == BY_SCRIPT).any())
+
+    def scripts_in(self, bits: int) -> list[str]:
+        return [name for bit, name in enumerate(self.alignments.script_names.tolist()) if bits >> bit & 1]
+
     @cached_property
     def scored(self) -> np.ndarray:
         """The positions of the valid rows."""
@@ -99,11 +126,12 @@ class ScoredRows:
     def _edit_starts(self) -> np.ndarray:
         return np.searchsorted(self.alignments.edits[:, ROW], np.arange(len(self.segments) + 1))
 
-    def row(self, position: int) -> Row:
+    def row(self, position: int) -> OpenRow:
         line, texts = self.alignments.counts[position].tolist(), self.segments
         errors, words = line[COLUMN["errors"]], line[COLUMN["words"]]
         turns = texts.turns[position] if texts.turns else None
-        return Row(
+        steps, scripts = self._steps(position)
+        row = Row(
             texts.first_row + position,
             texts.id_of(position),
             texts.references[position],
@@ -112,9 +140,11 @@ class ScoredRows:
             words,
             errors / (WHOLE * max(words, 1)),
             line[COLUMN["word_errors"]] / max(words, 1),
-            tuple(timed(self._steps(position), turns)),
+            tuple(timed(steps, turns)),
             turns.recording if turns else None,
+            line[COLUMN["charged_characters"]] / max(line[COLUMN["characters"]], 1),
         )
+        return OpenRow(row, scripts)
 
     def _words_at(self, ids: np.ndarray, starts: np.ndarray, text: int) -> list[str]:
         return [self.words[word] for word in ids[starts[text] : starts[text + 1]].tolist()]
@@ -135,21 +165,41 @@ class ScoredRows:
         tokens = found.path_tokens[found.path_starts[position] : found.path_starts[position + 1]]
         return [by_token[token] for token in tokens.tolist()]
 
-    def _steps(self, position: int) -> Iterator[Step]:
+    def _steps(self, position: int) -> tuple[list[Step], list[set[str]]]:
+        found, steps, open_scripts = self.alignments, [], []
+        tokens = found.path_tokens[found.path_starts[position] : found.path_starts[position + 1]]
+        said, marks = found.scripts[found.references[tokens]].tolist(), found.switched[tokens].tolist()
+        heard = found.scripts[
+            found.predictions[slice(*found.prediction_starts[position : position + 2])]
+        ].tolist()
+        for step, ours, theirs in self._aligned(position):
+            end = min(max(ours.stop + (step.kind == "insertion"), 1), len(said))
+            answering = range(max(min(ours.start, end - 1), 0), end)
+            script = "+".join(self.scripts_in(reduce(or_, said[ours] or heard[theirs], 0)))
+            switched = any(marks[at] > 0 for at in answering)
+            steps.append(replace(step, position=ours.start, script=script, switched=switched))
+            waiting = reduce(or_, (said[at] for at in answering if marks[at] == BY_SCRIPT), 0)
+            open_scripts.append(set(map(system_of, self.scripts_in(waiting))))
+        return steps, open_scripts
+
+    def _aligned(self, position: int) -> Iterator[tuple[Step, slice, slice]]:
         found, said = self.alignments, self._path(position)
         words = self._words_at(found.predictions, found.prediction_starts, position)
         heard = self._placed(words, self.segments.predictions[position])
         edits = found.edits[self._edit_starts[position] : self._edit_starts[position + 1]].tolist()
         i = j = 0
         for _, start, end, first, last, cost, kind in [*edits, (0, len(said), 0, len(heard), 0, 0, None)]:
-            for (word, ours), (_, theirs) in zip(said[i:start], heard[j:first], strict=True):
-                yield Step("hit", word, word, 0.0, ours.written, theirs.written)
+            for at, to in zip(range(i, start), range(j, first), strict=True):
+                (word, ours), (_, theirs) = said[at], heard[to]
+                hit = Step("hit", word, word, 0.0, ours.written, theirs.written)
+                yield hit, slice(at, at + 1), slice(to, to + 1)
             if kind is not None:
                 name = "absorbed" if start == end and kind > OTHER_REFERENCE else KINDS[kind].name
                 sides = said[start:end], heard[first:last]
                 spelt = (" ".join(word for word, _ in side) for side in sides)
                 written = (joined([place for _, place in side]) for side in sides)
-                yield Step(name, next(spelt), next(spelt), cost / WHOLE, *written)
+                edit = Step(name, next(spelt), next(spelt), cost / WHOLE, *written)
+                yield edit, slice(start, end), slice(first, last)
             i, j = end, last
 
     def figures(self) -> dict[str, list[Any]]:
@@ -158,6 +208,7 @@ class ScoredRows:
         words = np.maximum(count("words"), 1)
         columns = {
             "polywer": count("errors") / (WHOLE * words),
+            "polycer": count("charged_characters") / np.maximum(count("characters"), 1),
             "wer": count("word_errors") / words,
             "cer": count("character_errors") / np.maximum(count("characters"), 1),
             "errors": count("errors") / WHOLE,
@@ -196,8 +247,8 @@ class ScoredRows:
 class Rows(Sequence[Row]):
     """The valid rows of several parts, as one list."""
 
-    def __init__(self, parts: Sequence[ScoredRows]) -> None:
-        self._parts = parts
+    def __init__(self, parts: Sequence[ScoredRows], main_script: str | None) -> None:
+        self._parts, self._main_script = parts, main_script
         self._starts = list(accumulate((len(part.scored) for part in parts), initial=0))
 
     def __len__(self) -> int:
@@ -213,7 +264,7 @@ class Rows(Sequence[Row]):
         index = range(len(self))[index]
         which = bisect_right(self._starts, index) - 1
         part = self._parts[which]
-        return part.row(int(part.scored[index - self._starts[which]]))
+        return part.row(int(part.scored[index - self._starts[which]])).under(self._main_script)
 
     def __repr__(self) -> str:
         return f"<{len(self):,} scored rows>"

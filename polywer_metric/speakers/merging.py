@@ -8,9 +8,12 @@ from dataclasses import replace
 import numpy as np
 
 from polywer_metric.alignment import edits as step
+from polywer_metric.alignment.plain import PLAIN_COUNTS
 from polywer_metric.matchers.costs import WHOLE
-from polywer_metric.results.counts import COLUMN, MATCHES, OF_WER
-from polywer_metric.results.rows import Alignments, ScoredRows
+from polywer_metric.results import key_terms
+from polywer_metric.results.counts import COLUMN, MATCHES
+from polywer_metric.results.found import Alignments
+from polywer_metric.results.rows import ScoredRows
 from polywer_metric.segments import Segments
 from polywer_metric.speakers.pairing import Meeting
 from polywer_metric.turns import Turns, joined_text
@@ -19,7 +22,7 @@ from polywer_metric.turns import Turns, joined_text
 def summed_counts(plain: ScoredRows, best: ScoredRows, firsts: np.ndarray) -> np.ndarray:
     """Each recording's counts: those behind WER under its pairing, and the others under PolyWER's."""
     counts, of_plain = (np.add.reduceat(part.alignments.counts, firsts[:-1]) for part in (best, plain))
-    columns = [COLUMN[name] for name in OF_WER]
+    columns = [COLUMN[name] for name in ("words", *PLAIN_COUNTS)]
     counts[:, columns] = of_plain[:, columns]
     counts[:, [COLUMN["rows"], COLUMN["by_speaker"]]] = 1
     # What the matches saved must still add up to the gap between the two rates.
@@ -49,17 +52,30 @@ def joined_segments(
     return replace(segments, references=references, predictions=predictions, turns=joined)
 
 
-def joined_alignments(part: ScoredRows, firsts: np.ndarray, counts: np.ndarray) -> Alignments:
-    found = part.alignments
-    edits = found.edits.copy()
-    rows = edits[:, step.ROW].copy()
-    edits[:, step.ROW] = firsts.searchsorted(rows, "right") - 1
-    for starts, column in ((found.path_starts, step.REF_START), (found.prediction_starts, step.HYP_START)):
-        edits[:, column : column + 2] += (starts[rows] - starts[firsts[edits[:, step.ROW]]])[:, None]
+def joined_alignments(
+    plain: ScoredRows, best: ScoredRows, firsts: np.ndarray, counts: np.ndarray
+) -> Alignments:
+    """WER's alignments are under its own pairing, which has the same references in the same order."""
+    found, valid = best.alignments, counts[:, COLUMN["rows"]] > 0
+    of_wer = plain.alignments if len(plain.alignments.references) == len(found.references) else found
+
+    def joined(edits: np.ndarray, said: np.ndarray, heard: np.ndarray) -> np.ndarray:
+        edits, rows = edits.copy(), edits[:, step.ROW]
+        edits[:, step.ROW] = firsts.searchsorted(rows, "right") - 1
+        for starts, column in ((said, step.REF_START), (heard, step.HYP_START)):
+            edits[:, column : column + 2] += (starts[rows] - starts[firsts[edits[:, step.ROW]]])[:, None]
+        return edits[valid[edits[:, step.ROW]]]
+
+    terms = found.terms.copy()
+    terms[:, key_terms.ROW] = firsts.searchsorted(terms[:, key_terms.ROW], "right") - 1
     return found._replace(
         counts=counts,
-        edits=edits[counts[edits[:, step.ROW], COLUMN["rows"]] > 0],
+        edits=joined(found.edits, found.path_starts, found.prediction_starts),
         path_starts=found.path_starts[firsts],
+        plain_tokens=of_wer.plain_tokens,
+        plain_starts=of_wer.plain_starts[firsts],
+        plain_edits=joined(of_wer.plain_edits, of_wer.plain_starts, of_wer.prediction_starts),
         reference_starts=found.reference_starts[firsts],
         prediction_starts=found.prediction_starts[firsts],
+        terms=terms[valid[terms[:, key_terms.ROW]]],
     )

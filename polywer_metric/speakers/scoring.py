@@ -77,19 +77,21 @@ class SpeakerScorer:
             counts[:, COLUMN["errors"]] - unattributed
         ).clip(0)
         counts[[fault.row for fault in faults]] = 0
+        valid = counts[:, COLUMN["rows"]] > 0
+        counts[:, COLUMN["skipped"]] = ~valid
 
         whole = joined_segments(segments, meetings, pairings)
         differ = np.add.reduceat(best.count("word_errors") - plain.count("word_errors"), firsts[:-1]) > 0
         return replace(
             best,
             segments=whole,
-            alignments=joined_alignments(best, firsts, counts),
+            alignments=joined_alignments(plain, best, firsts, counts),
             faults=[whole.locate(fault) for fault in sorted(faults, key=lambda fault: fault.row)],
             notes=[
                 *best.notes,
-                *_notes(whole, meetings, differ, np.isnan(unattributed) & counts.any(axis=1)),
+                *_notes(whole, meetings, differ, np.isnan(unattributed) & valid),
             ],
-            speakers=list(_speaker_scores(whole, meetings, pairings, best, counts.any(axis=1))),
+            speakers=list(_speaker_scores(whole, meetings, pairings, best, valid)),
         )
 
     def _searches(self, meetings: Sequence[Meeting], firsts: np.ndarray) -> Iterator[Search]:

@@ -1,25 +1,35 @@
-"""The interval of a corpus's rate, from its rows or its groups."""
+"""The units behind a rate's interval: a corpus's rows, or its groups."""
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Mapping
 from typing import TypeVar
 
+import numpy as np
+
+from polywer_metric.messages import Message, counted
+from polywer_metric.results.moments import FEW_UNITS, Moments, moments_over
+from polywer_metric.results.rates import RATES
 from polywer_metric.results.summary import Summary
-from polywer_metric.statistics import bootstrap
 
 Group = TypeVar("Group")
 
 
-def interval_of(
-    summary: Summary, confidence: float = 0.95, by: str | None = None, resamples: int = 1_000, seed: int = 0
-) -> bootstrap.Interval:
+def moments_of(summary: Summary, figure: str, by: str | None) -> Moments:
+    summary.check_figures([figure])
+    rate = RATES[figure]
     if by is None:
-        return bootstrap.interval(summary.highlights.outcomes, confidence, resamples, seed)
-    scored = (totals for totals in grouped_by(summary.groups, by).values() if totals._sum("rows"))
-    outcomes = Counter((totals._sum("errors"), totals.words) for totals in scored)
-    return bootstrap.interval(several_groups(outcomes, by), confidence, resamples, seed)
+        return summary.totals._moments_of(figure)
+    groups = [totals for totals in grouped_by(summary.groups, by).values() if totals._sum("rows")]
+    check_several(len(groups), by)
+    columns = ([totals._sum(name) for totals in groups] for name in (rate.numerator, rate.denominator))
+    return moments_over(*map(np.array, columns))
+
+
+def few_units(units: float, by: str | None) -> list[Message]:
+    template = f"With {{units}}, intervals and tests are only a rough guide: they take {FEW_UNITS} or more."
+    named = counted(int(units), "group" if by else "row")
+    return [Message("few-units", template, units=named)] if 0 < units < FEW_UNITS else []
 
 
 def grouped_by(columns: Mapping[str, Group], by: str) -> Group:
@@ -29,7 +39,6 @@ def grouped_by(columns: Mapping[str, Group], by: str) -> Group:
     raise ValueError(f"The report is not broken down by {by!r}: score with score_dataset(..., by={by!r}).")
 
 
-def several_groups(outcomes: bootstrap.Outcomes, by: str) -> bootstrap.Outcomes:
-    if outcomes.total() < 2:
+def check_several(groups: int, by: str) -> None:
+    if groups < 2:
         raise ValueError(f"All rows have the same {by!r}, so there is nothing to resample: resample by row.")
-    return outcomes

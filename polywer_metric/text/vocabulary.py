@@ -46,7 +46,7 @@ class Vocabulary:
         self.block = tokens.block
         letters, starts = tokens.spellings, tokens.spelling_starts
         self._characters = [chr(code) for code in np.flatnonzero(np.bincount(letters))]
-        trait_of_letter = _traits(self._characters, characters_split)
+        trait_of_letter, self.script_names = _traits(self._characters, characters_split)
         bits = np.where(letters == ord("\n"), 0, np.int64(1) << (letters & 63))
         traits, alphabets = (
             np.bitwise_or.reduceat(of, starts[:-1]) for of in (trait_of_letter[letters], bits)
@@ -88,7 +88,8 @@ def script_pattern(name: str) -> regex.Pattern[str]:
         ) from None
 
 
-def _traits(characters: list[str], characters_split: bool) -> np.ndarray:
+def _traits(characters: list[str], characters_split: bool) -> tuple[np.ndarray, list[str]]:
+    """Those of each code point, and the name of each bit's script."""
     # With room for the letter that a final form becomes in a join, which is the next one in Unicode.
     table = np.zeros(ord(characters[-1]) + 2, np.int64)
     bits = dict(_NAMED_SCRIPTS)
@@ -104,4 +105,6 @@ def _traits(characters: list[str], characters_split: bool) -> np.ndarray:
         table[ord(character)] = trait
         if character in FINAL_FORMS:
             table[ord(FINAL_FORMS[character])] = trait
-    return table
+    names = {bit.bit_length() - 1: "Han" if bit == HAN else name.title() for name, bit in bits.items()}
+    used = int(np.bitwise_or.reduce(table))
+    return table, [names.get(bit, "") if used >> bit & 1 else "" for bit in range(max(names) + 1)]

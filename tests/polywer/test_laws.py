@@ -1,5 +1,6 @@
 """What must hold in both configs, whatever the text."""
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -31,9 +32,15 @@ def test_alignments_and_counts_add_up(options, drawn):
     assert sum(result[kind] for kind in ("hits", *MATCHES, "substitutions", "deletions")) == result["words"]
     assert sum(report.gap.values()) == pytest.approx(report.wer - report.polywer)
     inside, outside = result["switched_words"], result["words"] - result["switched_words"]
-    parts = inside * result["switched_polywer"] + outside * result["unswitched_polywer"]
+    parts = np.nansum([inside * result["switched_polywer"], outside * result["unswitched_polywer"]])
     assert parts == pytest.approx(result["errors"])
-    assert result["pier"] == score(*rows.as_columns(drawn)[:2]).to_dict()["pier"]
+    plain = score(*rows.as_columns(drawn)[:2]).to_dict()
+    assert result["pier"] == pytest.approx(plain["pier"], nan_ok=True)
+    analysis = report.analysis()
+    for table in ("by_script", "by_switch_distance", "by_mixing_index"):
+        assert sum(line["errors"] for line in analysis[table].values()) == pytest.approx(report.errors)
+        assert sum(line["words"] for line in analysis[table].values()) == report.words
+    assert sum(analysis["switched_words"].values()) == inside
 
 
 @given(corpora, corpora)
@@ -42,6 +49,7 @@ def test_a_corpus_is_the_sum_of_its_parts(options, first, second):
     added = sum(parts)
     assert added.to_dict() == whole.to_dict()
     assert list(added.rows) == list(whole.rows)
+    assert added.analysis() == whole.analysis()
     assert added.worst() == whole.worst()
     assert added.confusions() == whole.confusions()
     assert added.interval(resamples=20) == whole.interval(resamples=20)

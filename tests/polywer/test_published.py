@@ -59,7 +59,13 @@ def test_the_awkward_cases_hold(shared_data, config):
 
 
 def steps_of(row):
-    return [(step.kind, round(100 * step.cost)) for step in row.alignment]
+    return matches_and_total([(step.kind, round(100 * step.cost)) for step in row.alignment])
+
+
+def matches_and_total(steps):
+    """Which of some equally cheap plain steps are shown is settled afterwards, by likeness."""
+    plain = ("hit", "substitution", "deletion", "insertion")
+    return [step for step in steps if step[0] not in plain], sum(cost for _, cost in steps)
 
 
 @settings(max_examples=300)
@@ -67,7 +73,8 @@ def steps_of(row):
 def test_the_kernel_equals_the_definition(drawn, cer_threshold):
     report = score(*rows.as_columns(drawn), cer_threshold=cer_threshold, cosine_threshold=None)
     for row, texts in zip(report.rows, drawn, strict=True):
-        assert steps_of(row) == published_steps(*rows.as_texts(*texts), cer_threshold, None, lambda *_: 0)
+        defined = published_steps(*rows.as_texts(*texts), cer_threshold, None, lambda *_: 0)
+        assert steps_of(row) == matches_and_total(defined)
 
 
 @pytest.mark.parametrize("rounds", [1, refinement._ROUNDS])
@@ -82,7 +89,7 @@ def test_embedding_fewer_words_never_changes_a_result(tiny_bert, cosine, rounds,
         candidates = [
             published_steps(*rows.as_texts(*texts), 0.25, threshold, each) for each in (lambda *_: -1, cosine)
         ]
-        assert steps_of(row) == min(candidates, key=lambda steps: sum(cost for _, cost in steps))
+        assert steps_of(row) == min(map(matches_and_total, candidates), key=lambda found: found[1])
 
 
 messy = st.text(st.sampled_from("abAB1٣ يئىةأإآه\u064e\u0640.,-'؟\t\u00a0\u2003\n\x00😀"), max_size=200)

@@ -95,8 +95,11 @@ def test_the_words_of_a_text(text, words):
     [
         ("मेरा computer 2 खराब है", {}, 1),
         ("this is all English", {}, 0),
-        ("mostly English words هنا", {}, 3),
-        ("mostly English words هنا", {"main_script": "latin"}, 1),
+        ("mostly English words هنا", {}, 1),
+        ("mostly English words هنا", {"main_script": "arabic"}, 3),
+        ("mostly English words هنا", {"language": ["ar", "en"]}, 3),
+        ("新しい computer for you and me です", {"language": "ja"}, 5),
+        ("ok تمام", {}, 1),
         ("新しい computer です", {}, 1),
         ("في الmarketing", {}, 1),
         ("voy a [parking lot] ahora", {}, 2),

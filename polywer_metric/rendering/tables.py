@@ -1,0 +1,167 @@
+"""A table of systems by test sets, as Markdown, LaTeX, CSV or JSON. Users' text stays text in each."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from math import isnan
+from typing import Any
+
+from polywer_metric.io.writing import as_spreadsheet_text
+from polywer_metric.messages import printable
+from polywer_metric.rendering.json_text import as_json
+from polywer_metric.results.rates import RATES
+from polywer_metric.statistics.ranking import Cell
+
+_IN_LATEX = {
+    **{sign: f"\\{sign}" for sign in "&%$#_{}"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "†": r"$\dagger$",
+}
+_MARKDOWN_SIGN = re.compile(r"[\\`*\[\]<>|&~$!#]|(?<![^\W_])_|_(?![^\W_])")
+
+
+@dataclass(frozen=True)
+class Grid:
+    """All that a format needs. A test set that has no name is the only one."""
+
+    systems: Sequence[str]
+    columns: Mapping[tuple[str, str], Mapping[str, Cell]]  # by test set and figure, then by system
+    baseline: str | None
+    by: str | None
+    confidence: float
+    signature: str
+    notes: Sequence[str]
+    decimals: int
+
+    @property
+    def headings(self) -> list[str]:
+        several = len({figure for _, figure in self.columns}) > 1
+        labels = ((test_set, RATES[figure].label) for test_set, figure in self.columns)
+        return [one_line(f"{name} {label}" if several or not name else name) for name, label in labels]
+
+    @property
+    def caption(self) -> str:
+        figures = ", ".join(dict.fromkeys(RATES[figure].label for _, figure in self.columns))
+        units = f"the groups of {self.by}" if self.by else "rows"
+        text = f"{figures} in %, with {100 * self.confidence:g}% intervals over {units}."
+        if len(self.systems) > 1:
+            text += f" The best is bold. † Not significantly worse than {self.baseline or 'the best'}"
+            text += ". * Significantly better" if self.baseline else ""
+            text += f" (paired randomisation tests with Holm's correction, at {1 - self.confidence:.2g})."
+        return one_line(text)
+
+    def number(self, rate: float) -> str:
+        return "n/a" if isnan(rate) else f"{100 * rate:.{self.decimals}f}"
+
+    def parts(self, cell: Cell | None) -> tuple[str, str, str]:
+        """The rate, its mark and its interval. A system that was not run on a test set has no cell."""
+        if cell is None or isnan(cell.value):
+            return "n/a", "", ""
+        mark = {"not significant": "†", "better": "*"}.get(cell.verdict, "")
+        return self.number(cell.value), mark, f"({', '.join(map(self.number, cell.interval))})"
+
+    def cells_of(self, system: str) -> list[Cell | None]:
+        return [column.get(system) for column in self.columns.values()]
+
+    def records(self) -> Iterator[tuple[dict[str, str], Cell]]:
+        for system in self.systems:
+            for (test_set, figure), cell in zip(self.columns, self.cells_of(system), strict=True):
+                if cell:
+                    yield {"system": system, "set": test_set, "figure": figure}, cell
+
+
+def one_line(text: str) -> str:
+    return printable(" ".join(text.split()))
+
+
+def markdown(grid: Grid) -> str:
+    def escaped(text: str) -> str:
+        return _MARKDOWN_SIGN.sub(r"\\\g<0>", one_line(text))
+
+    def written(cell: Cell | None) -> str:
+        value, mark, interval = grid.parts(cell)
+        return f"{f'**{value}**' if cell and cell.best else value}{escaped(mark)} {interval}".strip()
+
+    lines = [
+        ["System", *map(escaped, grid.headings)],
+        [":--", *["--:"] * len(grid.columns)],
+        *([escaped(system), *map(written, grid.cells_of(system))] for system in grid.systems),
+    ]
+    table = "\n".join(f"| {' | '.join(line)} |" for line in lines)
+    return f"{table}\n\n{escaped(grid.caption)} Signature: `` {one_line(grid.signature)} ``"
+
+
+def latex(grid: Grid) -> str:
+    def escaped(text: str) -> str:
+        return "".join(_IN_LATEX.get(sign, sign) for sign in one_line(text)).replace("--", "-{}-")
+
+    def written(cell: Cell | None) -> str:
+        value, mark, interval = grid.parts(cell)
+        value = rf"\textbf{{{value}}}" if cell and cell.best else value
+        mark = {"†": r"$^\dagger$", "*": "$^*$"}.get(mark, "")
+        return value + mark + (rf" {{\scriptsize {interval}}}" if interval else "")
+
+    def line(name: str, cells: Any) -> str:
+        # After a line's end, LaTeX would take a bracket or a star for an argument.
+        return " & ".join([f"{{}}{name}" if name.startswith(("[", "*")) else name, *cells]) + r" \\"
+
+    signature = escaped(grid.signature).replace(r"\textbar{}", r"\textbar\allowbreak{}")
+    return "\n".join(
+        [
+            r"% Needs \usepackage{booktabs}",
+            r"\begin{table}",
+            r"\centering",
+            rf"\caption{{{escaped(grid.caption)} Signature: {{\footnotesize\texttt{{{signature}}}}}}}",
+            rf"\begin{{tabular}}{{l{'r' * len(grid.columns)}}}",
+            r"\toprule",
+            line("System", map(escaped, grid.headings)),
+            r"\midrule",
+            *(line(escaped(system), map(written, grid.cells_of(system))) for system in grid.systems),
+            r"\bottomrule",
+            r"\end{tabular}",
+            r"\end{table}",
+        ]
+    )
+
+
+def as_csv(grid: Grid) -> str:
+    """A line for each cell, with its rates in per cent."""
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(
+        ["system", "set", "figure", "percent", "low", "high", "best", "p_value", "verdict", "signature"]
+    )
+    for names, cell in grid.records():
+        rates = (grid.number(rate).replace("n/a", "") for rate in (cell.value, *cell.interval))
+        test = "" if isnan(cell.p_value) else f"{cell.p_value:.4g}", cell.verdict
+        guarded = (as_spreadsheet_text(one_line(name)) for name in names.values())
+        writer.writerow([*guarded, *rates, str(cell.best).lower(), *test, one_line(grid.signature)])
+    return text.getvalue().removesuffix("\n")
+
+
+def json_cells(grid: Grid) -> str:
+    cells = [
+        names
+        | {"value": cell.value, "percent": round(100 * cell.value, grid.decimals), **cell.interval._asdict()}
+        | {"best": cell.best, "p_value": cell.p_value, "verdict": cell.verdict}
+        for names, cell in grid.records()
+    ]
+    settings = {name: getattr(grid, name) for name in ("baseline", "by", "confidence", "signature", "notes")}
+    return as_json({"cells": cells, **settings})
+
+
+AS_TEXT: dict[str, Callable[[Grid], str]] = {
+    "markdown": markdown,
+    "latex": latex,
+    "csv": as_csv,
+    "json": json_cells,
+}

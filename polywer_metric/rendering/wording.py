@@ -1,0 +1,43 @@
+"""What the terminal and the page say in the same words."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from polywer_metric.messages import counted
+from polywer_metric.results.moments import FEW_UNITS
+from polywer_metric.results.totals import Totals
+
+ANALYSES = {
+    "by_script": "By script",
+    "by_switch_distance": "By distance from a switch",
+    "by_span_length": "By words in the span",
+    "by_mixing_index": "By code-mixing index",
+}
+
+
+def amount(errors: float) -> str:
+    return f"{errors:,.2f}".removesuffix(".00")
+
+
+def bounds(totals: Totals, figure: str, *, named: bool = True) -> str:
+    moments = totals._moments_of(figure)
+    if not moments.w:
+        return ""
+    low, high = totals.interval(figure=figure)
+    doubt = f", from only {counted(int(moments.units), 'row')}" if moments.units < FEW_UNITS else ""
+    return f"{'95% interval ' * named}{low:.2%} to {high:.2%}{doubt}"
+
+
+def worst_first(groups: Mapping[str, Totals]) -> list[tuple[str, Totals]]:
+    return sorted(groups.items(), key=lambda group: (-group[1].errors / max(group[1].words, 1), group[0]))
+
+
+def on_runaway(runaway: Mapping[str, float]) -> str:
+    if not runaway["rows"]:
+        return "No row has runaway output: a looping phrase, or a long run of insertions."
+    rows = counted(int(runaway["rows"]), "row")
+    return (
+        f"Runaway output (a looping phrase, or a long run of insertions) is in {rows}, "
+        f"with {runaway['share']:.1%} of all errors."
+    )
