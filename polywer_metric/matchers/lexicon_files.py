@@ -22,7 +22,8 @@ _VERSION_LINE = re.compile(r"#\s*polywer-lexicon\s+(\d+)", re.IGNORECASE)
 _SEPARATORS = "\t;,|"
 _OTHER_SEPARATORS = str.maketrans("،，、؛；｜", ",,,;;|")  # a typist changes keyboard within a line
 _WITHIN_CELL = re.compile(r"[;|\t\n]|(?<!\d),|,(?!\d)| / ")
-_WORD_FIELD = re.compile(r"(word|term|phrase|canonical|variant|spelling|alternative|synonym)s?[ _]?\d*", re.I)
+_HEADWORD = re.compile("(word|term|phrase|canonical)s?", re.I)
+_WORD_FIELD = re.compile(rf"({_HEADWORD.pattern}|(variant|spelling|alternative|synonym)s?)[ _]?\d*", re.I)
 _OTHER_FIELD = re.compile(
     r"(id|note|comment|description|lang|language|script|pos|type|kind|category|count|frequency|weight)s?",
     re.I,
@@ -36,6 +37,7 @@ _SPLIT = (
     "The lexicon has {cells} read as several variants, first {first!r}. To keep each cell whole, begin the "
     "file with the line: # polywer-lexicon 1"
 )
+_UNREAD = "The lexicon's {names} was not read. If it holds variants, call it variant, or variant 2."
 _WHOLE = (
     "The lexicon has {cells} with a separator inside, first {first!r}, each read as one phrase. If they list "
     "variants, give each variant by itself."
@@ -50,6 +52,7 @@ class Entries:
     unapplied_lines: list[int] = field(default_factory=list)  # of a GLM file
     split_cells: list[str] = field(default_factory=list)  # read as several variants
     whole_cells: list[str] = field(default_factory=list)  # read as one phrase, though they hold a separator
+    unread_fields: set[str] = field(default_factory=set)
 
     def __iter__(self) -> Iterator[list[str]]:
         return iter(self.variants)
@@ -57,6 +60,10 @@ class Entries:
     def notes(self) -> Iterator[Message]:
         if lines := self.unapplied_lines:
             yield Message("glm-unapplied", _UNAPPLIED, rules=counted(len(lines), "rule"), first=lines[0])
+        if self.unread_fields:
+            yield Message(
+                "lexicon-unread-fields", _UNREAD, names=", ".join(map(repr, sorted(self.unread_fields)))
+            )
         for code, template, cells in (
             ("split", _SPLIT, self.split_cells),
             ("whole", _WHOLE, self.whole_cells),
@@ -65,6 +72,15 @@ class Entries:
                 yield Message(
                     f"lexicon-{code}-cells", template, cells=counted(len(cells), "cell"), first=cells[0][:80]
                 )
+
+    def fields_of_words(self, names: list[str]) -> list[int]:
+        """Which fields of a record or a header hold variants, the headword's first. Unnamed ones do."""
+        places = [place for place, name in enumerate(names) if not _OTHER_FIELD.fullmatch(name)]
+        unknown = {place for place in places if names[place] and not _WORD_FIELD.fullmatch(names[place])}
+        if sum(bool(names[place]) for place in places) - len(unknown) >= 2:
+            self.unread_fields.update(names[place] for place in unknown)
+            places = [place for place in places if place not in unknown]
+        return sorted(places, key=lambda place: not _HEADWORD.fullmatch(names[place]))
 
     def add_cells(self, cells: list[str], *, split: bool = True) -> None:
         """A row of a table. Any cell after the first may list several variants."""
@@ -134,7 +150,8 @@ def _from_values(values: Any) -> Entries:
         elif len(value) == 1:
             entries.variants.append(_texts(*value.items()))
         else:
-            cells = (cell for name, cell in value.items() if not _OTHER_FIELD.fullmatch(str(name)))
+            fields = list(value.values())
+            cells = (fields[place] for place in entries.fields_of_words(list(map(str, value))))
             entries.add_cells(_texts([cell for cell in cells if isinstance(cell, str | list | tuple)]))
         if len(entries.variants[-1]) < 2:
             raise ValueError(f"Entry {number} of the lexicon is {value!r:.60}: give it two variants or more")
@@ -159,7 +176,7 @@ def _from_lines(lines: list[str], *, is_table: bool) -> Entries:
     separator = max(_SEPARATORS, key=lambda candidate: sum(candidate in line for line in unquoted))
     rows = [next(csv.reader([line], delimiter=separator, skipinitialspace=True), []) for line in lines]
     entries = Entries()
-    for number, row in enumerate(_without_header(rows) if is_table and not version else rows, 1):
+    for number, row in enumerate(_without_header(rows, entries) if is_table and not version else rows, 1):
         cells = [cell for cell in row if cell.strip()]
         if len(cells) > 1:
             entries.add_cells(cells, split=not version)
@@ -196,7 +213,7 @@ def _from_sheets(sheets: dict[str, list[list[str]]]) -> Entries:
     entries = Entries()
     for title, rows in sheets.items():
         before = len(entries.variants)
-        for number, row in enumerate(_without_header(rows), 1):
+        for number, row in enumerate(_without_header(rows, entries), 1):
             cells = list(filter(None, row))
             if cells and cells[0].startswith("#"):
                 continue
@@ -209,14 +226,12 @@ def _from_sheets(sheets: dict[str, list[list[str]]]) -> Entries:
     return entries
 
 
-def _without_header(rows: list[list[str]]) -> list[list[str]]:
-    """A table with its header emptied, if it has one, and without the columns that this calls notes."""
+def _without_header(rows: list[list[str]], entries: Entries) -> list[list[str]]:
+    """A table with its header emptied, if it has one, and only the columns that this calls words."""
     first = next((number for number, row in enumerate(rows) if sum(map(bool, row)) > 1), None)
-    names = [] if first is None else [name.strip() for name in rows[first]]
-    if first is None or not all(
-        _WORD_FIELD.fullmatch(name) or _OTHER_FIELD.fullmatch(name) for name in names if name
-    ):
+    if first is None or sum(bool(_WORD_FIELD.fullmatch(name.strip())) for name in rows[first]) < 2:
         return rows
-    left_out = {place for place, name in enumerate(names) if _OTHER_FIELD.fullmatch(name)}
-    below = [[cell for place, cell in enumerate(row) if place not in left_out] for row in rows[first + 1 :]]
+    width = max(map(len, rows))
+    places = entries.fields_of_words([*map(str.strip, rows[first]), *[""] * (width - len(rows[first]))])
+    below = [[row[place] for place in places if place < len(row)] for row in rows[first + 1 :]]
     return [[]] * (first + 1) + below

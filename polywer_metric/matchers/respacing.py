@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polywer_metric.kernels import inner, kernel
+from polywer_metric.kernels import ZERO, inner, kernel
 from polywer_metric.matchers.letters import Letters, letters_in
 from polywer_metric.matchers.protocol import MAX_MATCHES, Kind, Matches, Windows, as_table
 from polywer_metric.reference.corpus import Corpus
@@ -69,8 +69,8 @@ def _find(texts: _Texts, windows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
                 width, start = _walk_back(texts, window[REF_FIRST], arc, heard[:end], stack, path)
                 if width and len(found) <= 6 * MAX_MATCHES:
                     for index in range(width - 1, -1, -1):
-                        tokens.append(np.int64(reference.tokens[path[index]]))
-                    nodes = np.int64(reference.sources[path[width - 1]]), np.int64(reference.targets[arc])
+                        tokens.append(ZERO + reference.tokens[path[index]])
+                    nodes = ZERO + reference.sources[path[width - 1]], ZERO + reference.targets[arc]
                     found.extend((*nodes, offset + start, offset + end, 0, len(tokens)))
     return as_table(found, 6), as_table(tokens, 1)
 

@@ -100,8 +100,8 @@ def replace(block: str, replacements: Mapping[str, str], but: str = "") -> str:
 
 
 def _tone_on_second_vowel(syllable: re.Match[str]) -> str:
-    *start, tone, vowel = unicodedata.normalize("NFD", syllable[0])
-    return unicodedata.normalize("NFC", "".join([*start, vowel, tone]))
+    apart = unicodedata.normalize("NFD", syllable[0])  # ends with the tone and the second vowel
+    return unicodedata.normalize("NFC", apart[:-2] + apart[-1] + apart[-2])
 
 
 def _in_standard_order(marks: re.Match[str]) -> str:

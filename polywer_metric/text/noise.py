@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -117,7 +117,7 @@ def _blank_listed(dropped: Counter[str], tag: re.Match[str]) -> str:
 def _blank(
     text: str,
     candidates: re.Pattern[str],
-    tags: dict[str, Reading],
+    tags: Mapping[str, Reading],
     partners: Callable[[], Sequence[str]],
     dropped: Counter[str],
 ) -> str:

@@ -22,7 +22,7 @@ def spelt_alike(words: list[str], language: Language) -> list[set[str]]:
     if new := [word for word in words if word not in standard and len(word) <= _LONGEST]:
         standard.update(zip(new, rewrite("\n".join(new), language.spellings).split("\n"), strict=True))
     _remembered[language.code] = standard
-    alike = defaultdict(set)
+    alike: dict[str, set[str]] = defaultdict(set)
     for word in words:
         if (spelling := standard.get(word, word)) != word:
             alike[spelling] |= {word, spelling}

@@ -34,4 +34,4 @@ def spaced_out(texts: list[str]) -> list[str]:
 
 
 def _among(codes: np.ndarray, ranges: tuple[str, ...]) -> np.ndarray:
-    return np.logical_or.reduce([(ord(first) <= codes) & (codes <= ord(last)) for first, last in ranges])
+    return np.logical_or.reduce([(ord(ends[0]) <= codes) & (codes <= ord(ends[1])) for ends in ranges])

@@ -36,6 +36,10 @@ def saved(tmp_path, name, content):
         ("a.csv", 'yes,"yeah, yep"\n'),
         ("a.csv", 'yes,"yeah; yep"\n'),
         ("a.csv", "Word,Variant,Note\nyes,yeah,no\nyes,yep,\n"),
+        ("a.csv", 'variants,word,status\n"yeah, yep",yes,no\n'),
+        ("a.csv", "word,variants\nyes,yeah,yep\n"),
+        ("a.json", [{"variants": "yeah, yep", "word": "yes", "status": "no"}]),
+        ("a.json", [{"written": "yes", "said": "yeah", "also": "yep"}]),
         ("a.tsv", "yes\tyeah, yep\n"),
         ("a.json", [["yes", "yeah", "yep"]]),
         ("a.json", [["yes", ["yeah", "yep"]]]),
@@ -46,6 +50,11 @@ def saved(tmp_path, name, content):
 )
 def test_each_form_gives_its_variants(tmp_path, name, content):
     assert robust("yeah yep no", "yes yes yes", saved(tmp_path, name, content)).errors == 1
+
+
+def test_a_column_that_was_not_read_is_named(tmp_path):
+    (note,) = robust("a", "a", saved(tmp_path, "a.csv", "word,variant,spoken,note\na,b,c,d\n")).notes
+    assert note.fields == {"names": "'spoken'"}
 
 
 def test_a_workbook(tmp_path):

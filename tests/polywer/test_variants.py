@@ -1,6 +1,7 @@
 """Variants, abbreviations, spacing and fillers: matches that leave both texts, and WER, as they were."""
 
 import random
+from functools import cache
 
 import pytest
 from hypothesis import given
@@ -90,6 +91,48 @@ def test_korean_is_right_wherever_its_spaces_fall(letters, seed):
     ours, theirs = ("".join(letter + draw.choice(["", " "]) for letter in letters) for _ in range(2))
     assert robust(theirs, ours, language="ko").errors == 0
     assert robust(theirs + "라", ours, language="ko").errors >= 1
+
+
+def least_errors(said, heard, is_free):
+    """The edit distance in which any two stretches that `is_free` accepts cost nothing."""
+
+    @cache
+    def best(i, j):
+        ways = [
+            best(a, b) + (0 if is_free(said[a:i], heard[b:j]) else max(i - a, j - b))
+            for a in range(i + 1)
+            for b in range(j + 1)
+            if (a, b) != (i, j)
+        ]
+        return min(ways, default=0)
+
+    return best(len(said), len(heard))
+
+
+def pairs_of(*words):
+    texts = st.lists(st.sampled_from(words), min_size=1, max_size=7)
+    return given(texts, texts)
+
+
+@pairs_of("가", "나", "가나", "나가", "가나가", "나나가나")
+def test_respacing_equals_its_definition(said, heard):
+    expected = least_errors(said, heard, lambda ours, theirs: "".join(ours) == "".join(theirs))
+    assert robust(" ".join(heard), " ".join(said), language="ko").errors == expected
+
+
+@pairs_of("uh", "um", "cat", "dog", "fish")
+def test_optional_fillers_equal_their_definition(said, heard):
+    expected = least_errors(
+        said, heard, lambda ours, theirs: ours == theirs or {*ours, *theirs} <= {"uh", "um"}
+    )
+    assert robust(" ".join(heard), " ".join(said), optional_fillers=True).errors == expected
+
+
+def test_fillers_are_optional_in_every_window_of_a_long_row():
+    said = [f"w{number}x" for number in range(600)]
+    heard = [f"uh {word}" if number % 20 == 0 else word for number, word in enumerate(said)]
+    said[10::20] = [f"{word} um" for word in said[10::20]]
+    assert robust(" ".join(heard), " ".join(said), optional_fillers=True).errors == 0
 
 
 def test_respacing_follows_alternatives():
