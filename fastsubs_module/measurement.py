@@ -84,7 +84,7 @@ class FastSubsMeasurement(evaluate.Measurement):
             description="How well an n-gram model finds each word of a text from its neighbours.",
             citation=_CITATION,
             inputs_description=_INPUTS,
-            features=datasets.Features({"data": datasets.List(datasets.Value("string"))}),
+            features=datasets.Features({"data": [datasets.Value("string")]}),
         )
 
     def compute(self, *, data: Iterable[Sentence] | None = None, **options: Any) -> dict[str, Any] | None:

@@ -84,16 +84,18 @@ class LoopbackHub:
 
     def patch(self, monkeypatch, home):
         """Point this process's `huggingface_hub` here. It read its settings when it was imported."""
-        from huggingface_hub import constants, hf_api
+        from huggingface_hub import constants, file_download, hf_api
 
         template = self.url + "/{repo_id}/resolve/{revision}/{filename}"
         monkeypatch.setattr(constants, "ENDPOINT", self.url)
         monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
+        monkeypatch.setattr(file_download, "HUGGINGFACE_CO_URL_TEMPLATE", template, raising=False)  # old ones
         monkeypatch.setattr(constants, "HF_HUB_CACHE", str(home / "hub"))
         monkeypatch.setattr(constants, "HF_TOKEN_PATH", str(home / "token"))
         monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
         monkeypatch.setattr(hf_api.api, "endpoint", self.url)
         monkeypatch.delenv("HF_TOKEN", raising=False)
+        assert file_download.hf_hub_url("owner/name", "file").startswith(self.url)
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -144,7 +146,11 @@ class _Handler(BaseHTTPRequestHandler):
             return self._refuse(404, "EntryNotFound", {"X-Repo-Commit": commit})
         if broken and self.command == "GET":
             return self._send(200, data[: len(data) // 2], {})
-        return self._send(200, data, {"ETag": f'"{_sha(data)}"', "X-Repo-Commit": commit})
+        headers = {"ETag": f'"{_sha(data)}"', "X-Repo-Commit": commit}
+        if resumed := re.fullmatch(r"bytes=(\d+)-", self.headers.get("Range", "")):
+            headers["Content-Range"] = f"bytes {resumed[1]}-{len(data) - 1}/{len(data)}"
+            return self._send(206, data[int(resumed[1]) :], headers)
+        return self._send(200, data, headers)
 
     def _send_tree(self, files, folder, recursive):
         prefix = f"{folder}/" if folder else ""

@@ -4,6 +4,7 @@
 any path or URL, and reads `007` and `NA` in a CSV as a number and a gap.
 """
 
+import io
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -72,7 +73,8 @@ def find_hub_files(
         # Small blocks leave out most of the audio that lies between a Parquet file's text columns.
         cache = {"cache_type": "blockcache", "block_size": 1 << 20} if path.endswith(".parquet") else {}
         with _asking(repo_id), hub.open(f"datasets/{repo_id}@{info.sha}/{path}", **cache) as stream:
-            yield stream
+            # The files of an older fsspec fail when xopen compares them with "-".
+            yield stream if cache else io.BufferedReader(stream)
 
     return [File(f"{repo_id}/{path}", partial(open_file, path), max_rows) for path in chosen], notes
 

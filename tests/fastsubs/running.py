@@ -21,7 +21,8 @@ def run(program, *arguments, text=""):
     # A command sets up its process; here that is pytest's.
     with warnings.catch_warnings(), mock.patch.object(signal, "signal"), mock.patch("os.dup2"):
         warnings.simplefilter("default")
-        with mock.patch("typer.testing._NamedTextIOWrapper.fileno", return_value=1):
+        streams = sys.modules[CliRunner.isolation.__module__]  # Typer's own, or Click's under an older Typer
+        with mock.patch.object(streams._NamedTextIOWrapper, "fileno", return_value=1):
             return CliRunner().invoke(APPS[program], list(map(str, arguments)), text, catch_exceptions=False)
 
 

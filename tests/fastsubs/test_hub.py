@@ -5,6 +5,7 @@ import pickle
 import shutil
 import time
 
+import huggingface_hub.utils
 import pytest
 from huggingface_hub import HfApi
 
@@ -213,7 +214,7 @@ def test_a_broken_download_is_reported_and_can_be_tried_again(hub):
 
 
 @pytest.mark.parametrize("how", ["network down", "HF_HUB_OFFLINE", "local_files_only"])
-def test_offline_a_cached_model_opens_and_another_fails_without_retries(hub, monkeypatch, how):
+def test_offline_a_cached_model_opens_and_another_fails_without_retries(hub, monkeypatch, request, how):
     hub.add("owner/lm", {"language_model/lm.arpa": PETS}, "dataset")
     FastSubs.from_pretrained("owner/lm")
     hub.requests.clear()
@@ -221,6 +222,9 @@ def test_offline_a_cached_model_opens_and_another_fails_without_retries(hub, mon
     if how == "network down":
         hub.stop()
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", how == "HF_HUB_OFFLINE")
+    if reset := getattr(huggingface_hub.utils, "reset_sessions", None):  # before 1.0, a session reads it once
+        reset()
+        request.addfinalizer(reset)
     assert best(FastSubs.from_pretrained("owner/lm", local_files_only=how == "local_files_only")) == "cat"
     with pytest.raises(ModelError, match="not in the cache"):
         FastSubs.from_pretrained("owner/other", local_files_only=how == "local_files_only")

@@ -115,6 +115,16 @@ def test_a_hub_dataset_is_streamed(hub, tmp_path, file, row):
     assert output == run("fastsubs-lm", "train", "-", text="\n".join(SENTENCES)).stdout
 
 
+def test_a_datasets_script_is_never_run(hub, tmp_path):
+    """`datasets` would run it, before version 4."""
+    hub.add("owner/text", {"text.py": f"open({str(tmp_path / 'ran')!r}, 'w')"}, "dataset")
+    script = f"{NO_DATASET_VIEWER}; from fastsubs_module.commands.fastsubs_lm import main; main()"
+    command = [sys.executable, "-c", script, "train", "owner/text", "--column", "text"]
+    done = subprocess.run(command, env=hub.environment(tmp_path), input="y", capture_output=True, text=True)
+    assert "holds no" in done.stderr
+    assert not (tmp_path / "ran").exists()
+
+
 @pytest.mark.parametrize(
     ("name", "content", "flags", "message"),
     [

@@ -27,7 +27,7 @@ def by_columns(dataset):
 
 def test_a_dataset_its_stream_and_its_shards_agree(dataset):
     expected = by_columns(dataset)
-    shards = [dataset.shard(3, index) for index in range(3)]
+    shards = [dataset.shard(3, index, contiguous=True) for index in range(3)]
     streams = [score_dataset(shard.to_iterable_dataset(), by="speaker", **OFF) for shard in shards[:2]]
     for report in (
         score_dataset(dataset, by="speaker", num_proc=2, **OFF),

@@ -80,6 +80,7 @@ def _through_datasets(name: str, config: str | None, split: str) -> "Table | Non
 
     from polywer_metric.io.sources import from_dataset
 
+    datasets.config.HF_DATASETS_TRUST_REMOTE_CODE = False  # before version 4, it would run a dataset's script
     with suppress(Exception):  # of many classes, and the table reader's own message is the clearer
         builder = datasets.load_dataset_builder(name, config)
         if builder.name != "csv":

@@ -165,7 +165,7 @@ def _to_batch(batch: Any, columns: list[str], labels: dict[str, dict[str, str]])
         column = batch.column(name)
         if _is_text(column.type):
             cells[name] = column.to_numpy(zero_copy_only=False).tolist()
-        elif isinstance(column.type, pa.JsonType):  # how `datasets` stores a column of mixed forms
+        elif getattr(column.type, "extension_name", "") == "arrow.json":  # how `datasets` stores mixed forms
             cells[name] = [as_cell(text and json.loads(text)) for text in column.to_pylist()]
         else:
             names = labels.get(name)

@@ -79,7 +79,8 @@ def _mixed_rows(corpus: Corpus) -> np.ndarray:
         np.bitwise_or.at(
             scripts, spoken % len(scripts), np.bitwise_or.reduceat(traits[texts.ids], texts.starts[spoken])
         )
-    return np.bitwise_count(scripts & SCRIPTS) > 1
+    bits = scripts & SCRIPTS
+    return (bits & (bits - 1)) != 0  # more than one is set
 
 
 def _heard_in(corpus: Corpus) -> Heard:

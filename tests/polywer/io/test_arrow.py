@@ -14,7 +14,7 @@ def dataset():
     """Its audio is no audio, so decoding it would fail."""
     features = datasets.Features(
         audio=datasets.Audio(),
-        samples=datasets.List(datasets.Value("float32")),
+        samples=[datasets.Value("float32")],
         text=datasets.Value("string"),
         speaker=datasets.ClassLabel(names=["anna", "omar"]),
         seconds=datasets.Value("float64"),
@@ -35,7 +35,7 @@ def test_every_form_gives_text_and_no_audio(dataset, tmp_path, form):
         pq.write_table(dataset.data.table, tmp_path / "r.parquet", row_group_size=2)
         table = open_table(tmp_path / "r.parquet")
     elif form == "saved":
-        dataset.save_to_disk(tmp_path / "saved", num_shards=2)
+        dataset.save_to_disk(str(tmp_path / "saved"), num_shards=2)
         table = open_table(tmp_path / "saved")
     else:
         forms = {
@@ -65,6 +65,7 @@ def test_nested_references_pass_as_they_are(references):
     assert cells(from_dataset(datasets.Dataset.from_dict({"ref": references}))) == {"ref": references}
 
 
+@pytest.mark.skipif(not hasattr(pa, "json_"), reason="this pyarrow has no JSON type")
 def test_a_json_column_is_decoded(tmp_path):
     pq.write_table(
         pa.table({"ref": pa.array(['"a"', '["a", "b", "c"]', None], pa.json_())}), tmp_path / "r.parquet"
@@ -73,7 +74,7 @@ def test_a_json_column_is_decoded(tmp_path):
 
 
 def test_saved_splits(dataset, tmp_path):
-    datasets.DatasetDict(train=dataset, test=dataset.select([1])).save_to_disk(tmp_path / "all")
+    datasets.DatasetDict(train=dataset, test=dataset.select([1])).save_to_disk(str(tmp_path / "all"))
     table = open_table(tmp_path / "all")
     assert cells(table)["text"] == ["b"] and "'test' split" in table.notes[0]
     assert cells(open_table(tmp_path / "all", split="train")) == TEXT
