@@ -67,7 +67,7 @@ def test_every_form_of_a_corpus_gives_the_same_model(tmp_path):
     table.to_parquet(tmp_path / "t.parquet")
     table.to_pandas().to_excel(tmp_path / "t.xlsx", index=False)
     (tmp_path / "titled.csv").write_text("sep=;\nOur corpus\n\n" + (tmp_path / "excel.csv").read_text())
-    datasets.DatasetDict(train=table, test=table.take(1)).save_to_disk(tmp_path / "saved")
+    datasets.DatasetDict(train=table, test=table.take(1)).save_to_disk(str(tmp_path / "saved"))
     saved = ("saved", "saved/train", "saved/train/data-00000-of-00001.arrow")
     for name in ("t.csv", "t.tsv", "excel.csv", "titled.csv", "t.xlsx", "t.jsonl", "t.parquet", *saved):
         assert run("fastsubs-lm", "train", tmp_path / name, "--column", "text").stdout == expected, name
