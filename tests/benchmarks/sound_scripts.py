@@ -4,6 +4,7 @@ Every list of pairs is the half that the rules were not tuned on. The peer is a 
 """
 
 import random
+import warnings
 from itertools import permutations, product
 
 import wordfreq
@@ -11,7 +12,7 @@ from babel import Locale
 
 from tests.benchmarks.sound_accuracy import DATA, share_by_skeleton
 from tests.polywer.sound import samples
-from tests.polywer.sound.samples import forgiven, mismatched, share_credited, share_forgiven
+from tests.polywer.sound.samples import credited, forgiven, mismatched, share_forgiven
 
 RANDOM_PAIRS = 50_000
 FREQUENT = 200
@@ -40,10 +41,12 @@ SUFFIXES = {
 
 
 def show_pairs(language, pairs):
-    wrong = mismatched(pairs, RANDOM_PAIRS)
+    wrong = mismatched(pairs, min(RANDOM_PAIRS, len(pairs) ** 2 // 2))
+    in_part = credited(wrong)
     print(
         f"  {language:10} {len(pairs):5,} {share_forgiven(pairs):7.1%} ({share_by_skeleton(pairs):3.0%})"
-        f" {share_forgiven(wrong):8.3%} {share_credited(wrong):8.3%} ({share_by_skeleton(wrong):.2%})"
+        f" {len(forgiven(in_part)) / len(wrong):8.3%} {len(in_part) / len(wrong):8.3%}"
+        f" ({share_by_skeleton(wrong):.2%})"
     )
 
 
@@ -82,7 +85,7 @@ def measure_frequent_words():
         words = frequent(code) if is_counted else samples.common_words(language)
         if pairs := list(product(frequent("en"), words)):
             print(
-                f"  {language:10} {len(words):5} {share_credited(pairs):7.2%}"
+                f"  {language:10} {len(words):5} {len(credited(pairs)) / len(pairs):7.2%}"
                 f" ({share_by_skeleton(pairs):.1%})  {'wordfreq' if is_counted else 'model-written'}"
             )
 
@@ -98,10 +101,10 @@ def measure_loans():
         print(f"  {language:10} {len(forgiven(pairs)):3} of {len(pairs):<3} ({share_by_skeleton(pairs):.0%})")
 
 
-def measure_suffixes(pairs_of=loans):
+def measure_suffixes():
     print("Accepted loans under a suffix, still accepted: with the same one, another, none on one side")
     for language, suffixes in SUFFIXES.items():
-        stems, suffixes = forgiven(pairs_of(language)), suffixes.split()
+        stems, suffixes = forgiven(loans(language)), suffixes.split()
         same = [(suffix, suffix) for suffix in suffixes]
         missing = [*product(suffixes, [""]), *product([""], suffixes)]
         shares = [
@@ -113,21 +116,23 @@ def measure_suffixes(pairs_of=loans):
         print(f"  {language:10}", *(f"{share:7.1%}" for share in shares))
 
 
-def measure_running_thai():
+def measure_running_text(language, spellings):
     """No space says where the loan ends, so its neighbours may be read into it."""
-    draw, words = random.Random(0), samples.common_words("Thai")
+    draw, words = random.Random(0), samples.common_words(language)
     pairs = [
         (f"{before} {latin} {after}", before + own + after)
-        for latin, own in samples.script_pairs(DATA, "th", held_back=True)
+        for latin, own in spellings
         for before, after in [draw.choices(words, k=2) for _ in range(10)]
     ]
-    print(f"Thai loans between two frequent words: {share_forgiven(pairs):.1%} accepted")
+    print(f"{language} between two frequent words: {share_forgiven(pairs):.1%} accepted")
 
 
 if __name__ == "__main__":
+    warnings.simplefilter("ignore", UserWarning)  # the hints to name a language
     measure_pairs()
     measure_frequent_words()
     measure_loans()
     measure_suffixes()
+    measure_running_text("Mandarin", cities("zh"))
     if DATA.is_dir():
-        measure_running_thai()
+        measure_running_text("Thai", samples.script_pairs(DATA, "th", held_back=True))

@@ -27,8 +27,9 @@ if TYPE_CHECKING:
 
 MAX_SOUNDED_TOKENS = 24  # in an unspaced script, where one loanword is many tokens
 MAX_SOUNDED_HAN = 6
-# Any stretch of an unspaced run may be a word, which gives chance more tries. So it must be closer.
-MAX_COST_WITHIN_A_RUN = 10
+# Any stretch of Thai or kana may be a word, which gives chance more tries. So it must be closer.
+MAX_COST_WITHIN_A_RUN = 6
+_BOTH_KANA = UNSPACED | KANA
 
 
 class Sound:
@@ -56,9 +57,7 @@ class Sound:
         ours = side(reference, windows.table[:, REF_FIRST:HYP_FIRST])
         theirs = side(hypothesis, windows.table[:, HYP_FIRST:])
         pairs = _pair(units, corpus.cached(letters_in), corpus.cached(alphabet_of), ours, theirs)
-        within = _is_within_a_run(corpus, corpus.references, ours.table[pairs[:, 0]])
-        within |= _is_within_a_run(corpus, corpus.hypotheses, theirs.table[pairs[:, 1]])
-        pairs = pairs[~within | (pairs[:, 2] <= MAX_COST_WITHIN_A_RUN)]
+        pairs = pairs[(pairs[:, 2] <= MAX_COST_WITHIN_A_RUN) | ~_is_within_a_run(corpus, ours, theirs, pairs)]
         joined, phrases = _is_join(ours, theirs, pairs), (Phrases(*ours[:2]), Phrases(*theirs[:2]))
         yield Matches.of_phrases(self.kind, *phrases, pairs[~joined])
         yield Matches.of_phrases(Joins.kind, *phrases, pairs[joined])
@@ -106,19 +105,30 @@ def _side(phrases: Phrases, units: Units) -> _Side:
     return _Side(*phrases, traits, phrases.summed(units.sketches))
 
 
-def _is_within_a_run(corpus: Corpus, texts: Words, phrases: np.ndarray) -> np.ndarray:
-    """Whether each phrase is in an unspaced script that goes on beside it."""
+def _is_within_a_run(corpus: Corpus, ours: _Side, theirs: _Side, pairs: np.ndarray) -> np.ndarray:
+    """Whether a pair's Thai or kana goes on, though its word stands alone and so is in no compound."""
+    our, their = pairs[:, 0], pairs[:, 1]
+    in_letters = np.stack([ours.traits[our], theirs.traits[their]]) & (UNSPACED | HAN) == UNSPACED
+    if not in_letters.any():
+        return in_letters[0]
+    goes_on = np.stack(
+        [
+            _goes_on(corpus, corpus.references, ours.table[our]),
+            _goes_on(corpus, corpus.hypotheses, theirs.table[their]),
+        ]
+    )
+    return (in_letters & goes_on & ~goes_on[::-1]).any(axis=0)
+
+
+def _goes_on(corpus: Corpus, texts: Words, phrases: np.ndarray) -> np.ndarray:
+    """Whether each phrase has a neighbour in its own script."""
     traits, last = corpus.vocabulary.spellings.traits, phrases[:, TOKEN]
-    own = traits[texts.ids[last]]
-    if not (own & UNSPACED).any():
-        return np.zeros(len(phrases), np.bool_)
     text, beside = (
         np.searchsorted(texts.starts, last, "right"),
         np.stack([last - phrases[:, WIDTH], last + 1]),
     )
     in_text = (texts.starts[text - 1] <= beside) & (beside < texts.starts[text])
-    goes_on = in_text & (traits[texts.ids.take(beside, mode="clip")] == own)
-    return goes_on.any(axis=0) & (own & UNSPACED > 0)
+    return (in_text & (traits[texts.ids.take(beside, mode="clip")] == traits[texts.ids[last]])).any(axis=0)
 
 
 def _is_join(ours: _Side, theirs: _Side, pairs: np.ndarray) -> np.ndarray:
@@ -151,22 +161,26 @@ def _pair(units: Units, letters: Letters, alphabet: Alphabet, ours: _Side, their
 
 @inner
 def _list_foreign(traits: int, theirs: _Side, window: int, out: np.ndarray) -> int:
-    """Their phrases in other scripts. Of two unspaced scripts, only the two kana stand for each other."""
+    """Their phrases in other scripts. Of two unspaced scripts, only single kana stand for each other."""
     count = 0
     for their in range(np.uint64(theirs.starts[window]), np.uint64(theirs.starts[window + 1])):
         other = theirs.traits[their]
-        comparable = not traits & other & UNSPACED or traits | other == UNSPACED | KANA
-        out[count] = their
-        count += 1 if other != 0 and other != traits and comparable else 0
+        if other in (0, traits):
+            continue
+        if not traits & other & UNSPACED or (
+            traits | other == _BOTH_KANA and theirs.table[their, WIDTH] == 1
+        ):
+            out[count], count = their, count + 1
     return count
 
 
 @inner
 def _list_candidates(ours: _Side, our: int, theirs: _Side, foreign: np.ndarray, out: np.ndarray) -> int:
     count, sketched, single = 0, ours.sketches[our], ours.table[our, WIDTH] == 1
+    unspaced = ours.traits[our] & UNSPACED
     for their in foreign:
         if may_match(sketched, theirs.sketches[np.uint64(their)]) and (
-            single or theirs.table[their, WIDTH] == 1
+            single or (theirs.table[their, WIDTH] == 1 and not unspaced & theirs.traits[their])
         ):
             out[count], count = their, count + 1
     return count

@@ -4,6 +4,7 @@ Distances are in points: 1 or 2 is a habit of accent, 4 or 5 a doubtful renderin
 difference that only a long word can carry.
 """
 
+from functools import cache
 from itertools import product
 
 CONSONANTS = "p b f v m n t d th dh s z sh zh ch j k q g kh gh l r".split()  # noqa: SIM905
@@ -137,6 +138,7 @@ def reading_distances() -> list[list[int]]:
     ]
 
 
+@cache
 def encode(sounds: str, script: int) -> bytes:
     """Pack sounds as the rules write them: `k`, either of `s|z`, a less likely `g|(j)`, an optional `t?2`.
 

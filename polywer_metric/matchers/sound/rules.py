@@ -83,7 +83,7 @@ def _read_group(unread: list[str]) -> list[Pattern]:
         if symbol == "|":
             finished, begun = finished + begun, [()]
             continue
-        choices = _read_group(unread) if symbol == "(" else [(symbol,)]
+        choices: list[Pattern] = _read_group(unread) if symbol == "(" else [(symbol,)]
         if unread[-1:] == ["?"]:
             unread.pop()
             choices.append(())

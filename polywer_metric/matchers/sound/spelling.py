@@ -20,6 +20,9 @@ _NAMES = list(dict.fromkeys(script.name for script in SCRIPTS))
 # Accents, kana's voicing marks and the apostrophe belong to the script of the letter before them.
 _SHARED_MARKS = "\u0300-\u036f\u3099\u309a'"
 
+# Every letter that a rule can read is among these. Han and Hangul come to them respelt or decomposed.
+_READABLE = np.arange(0x3100, dtype="<u4").tobytes().decode("utf-32-le")
+
 # Each letter has a number, after these two.
 _EDGE, _FOREIGN = range(2)
 # The columns of `Rules.letters`, and the values of its first that name no script.
@@ -68,7 +71,7 @@ def _code_points(text: str) -> np.ndarray:
 
 @cache
 def _alphabet(letters: str) -> str:
-    return "".join(re.findall(letters, "".join(map(chr, range(0x3100)))))
+    return "".join(re.findall(letters, _READABLE))
 
 
 @lru_cache(maxsize=64)
@@ -86,7 +89,9 @@ def _compile(indices: tuple[int, ...]) -> tuple[np.ndarray, Rules]:
     for script in scripts:
         for case in cases(script):
             by_letter[case.spelling[0]].append((case, encode(case.sounds, _NAMES.index(script.name))))
-    letters, rows, tests, codes = [(_NO_SCRIPT, 0, 0, 0, 0)] * 2, [], [], bytearray()
+    letters, codes = [(_NO_SCRIPT, 0, 0, 0, 0)] * 2, bytearray()
+    rows: list[tuple[int, ...]] = []
+    tests: list[int] = []
     test_numbers: dict[str, int] = defaultdict(count().__next__)
     for letter, at in script_of.items():
         first_case = len(rows)
@@ -126,7 +131,7 @@ def _read_words(
         opens_word = rules.letters[letters[start], _OPENS_WORD]
         while start < ends[word] and size >= 0:
             script, end = _script(rules, letters[start]), start + 1
-            while script >= 0 and _script(rules, letters[end]) in (script, _SHARED):
+            while script >= 0 and _continues(rules, letters[end], script):
                 end += 1
             if letters[start] != _EDGE:
                 size = _read_run(rules, letters, start, end, codes, size) if script >= 0 else -1
@@ -138,7 +143,12 @@ def _read_words(
 
 @inlined
 def _script(rules: Rules, letter: int) -> int:
-    return np.int64(rules.letters[letter, _SCRIPT])
+    return rules.letters[letter, _SCRIPT]
+
+
+@inlined
+def _continues(rules: Rules, letter: int, script: int) -> bool:
+    return _script(rules, letter) == script or _script(rules, letter) == _SHARED
 
 
 @inlined

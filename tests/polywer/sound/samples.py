@@ -4,6 +4,7 @@ import random
 import tomllib
 import zlib
 from functools import cache
+from itertools import compress
 from operator import lt
 from pathlib import Path
 
@@ -57,12 +58,19 @@ def share_accepted(pairs):
     return len(accepted(pairs)) / len(pairs)
 
 
+def scored(pairs, **options):
+    """A row for each pair, with its first as a prediction of its second."""
+    predictions, references = [pair[0] for pair in pairs], [pair[1] for pair in pairs]
+    return polywer_metric.score(predictions, references, config="robust", **options).rows if pairs else []
+
+
 def errors(pairs, **options):
-    """What the scorer charges for the first of each pair as a prediction of the second."""
-    predictions, references = map(list, zip(*pairs, strict=True))
-    return [
-        row.errors for row in polywer_metric.score(predictions, references, config="robust", **options).rows
-    ]
+    return [row.errors for row in scored(pairs, **options)]
+
+
+def both_ways(pair):
+    one, other = pair.split("=")
+    return errors([(one, other), (other, one)])
 
 
 def forgiven(pairs):
@@ -74,9 +82,11 @@ def share_forgiven(pairs):
     return len(forgiven(pairs)) / len(pairs)
 
 
-def share_credited(pairs):
+def credited(pairs):
     """Those for which sound lowers the charge at all, if only for a few letters of an unspaced word."""
-    return sum(map(lt, errors(pairs), errors(pairs, sound=False))) / len(pairs)
+    rows = zip(pairs, scored(pairs), strict=True)
+    lowered = [pair for pair, row in rows if row.errors < round(row.wer * row.words)]
+    return list(compress(lowered, map(lt, errors(lowered), errors(lowered, sound=False))))
 
 
 def share_past_prefilter(pairs):

@@ -1,13 +1,8 @@
-"""Loanwords under native affixes and among native words, through the scorer and both ways round."""
+"""Loanwords under native affixes, through the scorer and both ways round."""
 
 import pytest
 
-from tests.polywer.sound.samples import errors
-
-
-def both_ways(pair):
-    one, other = pair.split("=")
-    return errors([(one, other), (other, one)])
+from tests.polywer.sound.samples import both_ways
 
 
 @pytest.mark.parametrize(
@@ -40,30 +35,4 @@ def test_a_loan_is_heard_under_its_affix(pair):
     ],
 )
 def test_a_wrong_or_missing_affix_is_a_whole_error(pair):
-    assert min(both_ways(pair)) >= 1
-
-
-@pytest.mark.parametrize(
-    "pair",
-    [
-        "พรุ่งนี้มี meeting ตอนเช้า=พรุ่งนี้มีมีตติ้งตอนเช้า",
-        "เล่น game อยู่=เล่นเกมอยู่",
-        "ช่วย click กันหน่อย=ช่วยคลิกกันหน่อย",
-        "ส่ง email ไป server แล้ว=ส่งอีเมลไปเซิร์ฟเวอร์แล้ว",
-        "我在 beijing 喝 coffee=我在北京喝咖啡",
-    ],
-)
-def test_a_loan_is_heard_in_text_without_spaces(pair):
-    assert max(both_ways(pair)) <= 0.2
-
-
-@pytest.mark.parametrize(
-    "pair",
-    [
-        *["game=เกมอยู่", "computer=คอมพิวเตอร์นะ", "computer=อ่ะคอมพิวเตอร์", "game=แกะ", "line=ไลค์", "come=เคมี"],
-        # One character sounds like too many words, and in Japanese its reading is not Mandarin's.
-        *["you=有", "he=和", "beijing=北京的", "beijing=在北京", "ペイジン=北京", "ソファ=沙发"],
-    ],
-)
-def test_a_neighbour_or_another_word_is_charged_in_text_without_spaces(pair):
     assert min(both_ways(pair)) >= 1

@@ -86,7 +86,8 @@ def test_loans_match_and_common_words_do_not(language):
 def test_peoples_spellings_match_and_random_pairs_do_not(shared_data, code, least):
     spellings = samples.script_pairs(shared_data, code, held_back=True)
     assert share_forgiven(spellings) >= least
-    assert share_forgiven(samples.mismatched(spellings, 10_000)) <= 0.001
+    wrong = samples.mismatched(spellings, 10_000)
+    assert len(samples.credited(wrong)) / len(wrong) <= 0.001
 
 
 def test_held_back_names_meet_the_targets(shared_data):
