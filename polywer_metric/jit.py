@@ -4,6 +4,7 @@ Importing numba takes half a second and compiling takes several, so neither happ
 called outside a small job. FASTSUBS's kernels use this too.
 """
 
+import gc
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -41,7 +42,7 @@ class Jitted:
         """Numba is given a copy of the function, in which each name of a `Jitted` means its compiled form."""
         from numba import njit
 
-        _report_compiling()
+        _watch_compiling()
         function = self.function
         used = {name: function.__globals__.get(name) for name in function.__code__.co_names}
         callees = {name: value.compiled for name, value in used.items() if isinstance(value, Jitted)}
@@ -126,7 +127,7 @@ def interpreted() -> Iterator[None]:
 
 
 @cache
-def _report_compiling() -> None:
+def _watch_compiling() -> None:
     """Explain the wait to a person watching. Numba reports only what its cache lacks."""
     from numba.core import event
 
@@ -137,14 +138,34 @@ def _report_compiling() -> None:
 
     class Notice(event.Listener):
         def on_start(self, compiling: event.Event) -> None:
-            package = str(compiling.data["dispatcher"].py_func.__module__).partition(".")[0]
-            if package in notices and is_watched():
+            if (package := _package_of(compiling)) in notices and is_watched():
                 print(notices.pop(package), file=sys.stderr)
 
         def on_end(self, compiling: event.Event) -> None:
             pass
 
+    class CollectorPause(event.Listener):
+        """The compiler makes millions of objects, and searching them for garbage slows it by a tenth."""
+
+        paused_for = None
+
+        def on_start(self, compiling: event.Event) -> None:
+            if _package_of(compiling) in packages and gc.isenabled():
+                self.paused_for = compiling.data["dispatcher"]
+                gc.disable()
+
+        def on_end(self, compiling: event.Event) -> None:
+            if self.paused_for is compiling.data["dispatcher"]:
+                self.paused_for = None
+                gc.enable()
+
+    packages = set(notices)
     event.register("numba:compile", Notice())
+    event.register("numba:compile", CollectorPause())
+
+
+def _package_of(compiling: Any) -> str:
+    return str(compiling.data["dispatcher"].py_func.__module__).partition(".")[0]
 
 
 def is_watched() -> bool:

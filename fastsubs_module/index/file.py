@@ -33,8 +33,10 @@ Cells = NDArray[np.int32]
 Entries = NDArray[np.void]
 ENTRY = np.dtype([("key", "<u8"), ("logp", "<f4"), ("backoff", "<f4")])
 
-# The columns of `Index.shapes`. A shape is the patterns of one order with the hole in one place.
-ORDER, HOLE, COLUMNS, BUCKETS, DIRECTORY, RECORDS, STOP = range(7)
+# The patterns of one order with the hole in one place. The last three fields are places in the cells.
+Shapes = NDArray[np.void]
+_SHAPE_FIELDS = "order", "hole", "columns", "buckets", "directory", "records", "stop"
+SHAPE = np.dtype([(name, np.int64) for name in _SHAPE_FIELDS])
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,11 +47,9 @@ class Index:
     counts: list[int]  # listed n-grams of each order
     notes: tuple[str, ...]  # what was odd about the model's file
     fraction_bits: int
-    shapes: NDArray[np.int64]
+    shapes: Shapes
     cells: Cells
-    tables: NDArray[
-        np.int64
-    ]  # each one's home slots, start and stop; none if some n-gram's prefix is missing
+    tables: NDArray[np.int64]  # home slots, start and stop of each; none if some prefix is not listed
     entries: Entries
     content: mmap.mmap
 
@@ -60,13 +60,13 @@ class Index:
     @cached_property
     def unigram_weights(self) -> Cells:
         """Of the candidates, falling."""
-        start = self.shapes[0, RECORDS] + 1 + len(self.vocabulary.words)
+        start = self.shapes[0]["records"] + 1 + len(self.vocabulary.words)
         return self.cells[start : start + self.vocabulary.candidates]
 
     @cached_property
-    def forward_shapes(self) -> NDArray[np.int64]:
+    def forward_shapes(self) -> Shapes:
         """Those whose hole is last, one an order: they list the words that follow each context."""
-        return self.shapes[self.shapes[:, HOLE] == self.shapes[:, ORDER] - 1]
+        return self.shapes[self.shapes["hole"] == self.shapes["order"] - 1]
 
 
 def unit_of(fraction_bits: int) -> float:
@@ -154,11 +154,11 @@ def _parse(path: Path, checksum: str, data: mmap.mmap) -> Index:
     notes = tuple(facts.get("notes", ()))
     _require(all(isinstance(note, str) for note in notes), "its notes")
 
-    shapes, size = [], 0
+    layouts, size = [], 0
     for shape, (buckets, cells) in zip(shapes_of(len(counts)), facts["shapes"], strict=True):
         _require(_is_count(buckets) and _is_count(cells) and buckets > 0, "its shapes")
-        shapes.append((*shape, buckets, size, size + buckets + 1, size + buckets + 1 + cells))
-        size = shapes[-1][STOP]
+        layouts.append((*shape, buckets, size, size + buckets + 1, size := size + buckets + 1 + cells))
+    shapes = np.array(layouts, SHAPE)
     entries_start = _HEAD.size + 4 * (size + -size % 4 * ("tables" in facts))
     tables, slots = [], 0
     for homes, length in facts.get("tables", ()):
@@ -169,14 +169,14 @@ def _parse(path: Path, checksum: str, data: mmap.mmap) -> Index:
 
     words = data[words_start:words_end].decode(errors="surrogateescape").split("\n")
     _require(0 < candidates <= counts[0] <= len(words) <= candidates + 3, "its words")
-    _require(shapes[0][STOP] - shapes[0][RECORDS] > shapes[0][COLUMNS] * len(words), "its unigrams")
+    _require(shapes[0]["stop"] - shapes[0]["records"] > shapes[0]["columns"] * len(words), "its unigrams")
     _require(not tables or (len(tables) == len(counts) and tables[0][0] == len(words)), "its tables")
     vocabulary = Vocabulary(words, candidates, counts[0])
     cells = np.frombuffer(data, "<i4", size, _HEAD.size)
     entries = np.frombuffer(data, ENTRY, slots, entries_start)
-    arrays = np.array(shapes, np.int64), cells, np.array(tables, np.int64), entries
+    arrays = shapes, cells, np.array(tables, np.int64), entries
     index = Index(path, checksum, vocabulary, counts, notes, bits, *arrays, data)
-    _require(cells[shapes[0][RECORDS]] == len(words), "its unigrams")
+    _require(cells[shapes[0]["records"]] == len(words), "its unigrams")
     weights = index.unigram_weights
     _require(vocabulary.begin >= candidates and (weights[:-1] >= weights[1:]).all(), "its words' order")
     return index

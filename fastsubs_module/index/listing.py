@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastsubs_module.errors import ModelError
-from fastsubs_module.index.file import COLUMNS, ORDER, RANKED_FROM, RECORDS, STOP, Cells, Index
+from fastsubs_module.index.file import RANKED_FROM, Cells, Index
 from fastsubs_module.index.weights import backed_off
 from fastsubs_module.ngrams.sorting import lexical_order
 from fastsubs_module.ngrams.tables import Ngrams, NgramTables
@@ -15,10 +15,10 @@ def list_ngrams(index: Index) -> NgramTables:
     words = index.vocabulary.words
     orders: list[Ngrams] = []
     for shape in index.forward_shapes:
-        order, records = int(shape[ORDER]), index.cells[shape[RECORDS] : shape[STOP]]
+        order, records = int(shape["order"]), index.cells[shape["records"] : shape["stop"]]
         count = index.counts[order - 1] if order > 1 else len(words)
         rows = np.zeros((min(count, len(records)), order + 2), np.int32)
-        whole = _unpack(records, int(shape[COLUMNS]), rows) == count
+        whole = _unpack(records, int(shape["columns"]), rows) == count
         if not whole or (rows[:, :order].astype(np.uint32) >= len(words)).any():
             raise ModelError(f"{index.path} is a damaged index; rebuild it with `fastsubs-lm index`")
         rows = rows[lexical_order(rows[:, :order].T)]

@@ -12,10 +12,10 @@ BINS = 512  # scores are sorted into at least this many
 
 LEVEL = np.dtype(
     [
-        ("first", np.int64),  # the level's part of the pool
-        ("last", np.int64),
+        ("first", np.uint64),  # the level's part of the pool
+        ("last", np.uint64),
         ("floor", np.int64),
-        ("journal", np.int64),  # entries written by this level and those under it
+        ("journal", np.uint64),  # entries written by this level and those under it
         ("mass", np.float64),  # the sum of 2 ** score
         ("moment", np.float64),  # the sum of score * 2 ** score
         ("peak", np.float64),  # the largest mass so far, to tell how much has cancelled
@@ -25,7 +25,6 @@ LEVEL = np.dtype(
 
 class Job(NamedTuple):
     cells: Cells
-    unigrams: Cells
     own: Cells  # the word at each position
     visits: Integers  # the positions, ordered by their longest lists
     shared: Integers  # how many of its lists each visit has in common with the next
@@ -33,17 +32,29 @@ class Job(NamedTuple):
     wanted: int  # best words to find, hidden ones included
     keep: int  # words to keep in a pool, so that `wanted` of them will very likely stay above its floor
     hidden: tuple[int, ...]  # always two; -1 for none
-    totals: bool
-    original: bool  # whether the score and rank of the word that stands there are wanted
     fraction_bits: int
     unit: float
+    ids: Cells  # to be filled, as in `Best`
+    scores: NDArray[np.float64]
+
+
+class Statistics(NamedTuple):
+    """The rest of `Best`, and what it takes to fill it."""
+
+    total: NDArray[np.float64]
+    entropy: NDArray[np.float64]
+    own_score: NDArray[np.float64]
+    own_rank: Cells
+    ranks_wanted: bool
+    unigrams: Cells
 
 
 class Stack(NamedTuple):
     row: Cells  # each candidate's score, less the constant
     levels: NDArray[np.void]
     pool: NDArray[np.uint32]
-    before: Cells  # the journal: each list entry's score before and after it was added
+    words: NDArray[np.uint32]  # the journal: each list entry's word, and its score before and after
+    before: Cells
     after: Cells
 
 

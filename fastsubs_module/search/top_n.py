@@ -48,7 +48,9 @@ def find_best(
     waiting, n = np.arange(len(positions.at)), min(_FIRST_TRY, most)
     while not tries or len(waiting):
         part = positions._replace(at=positions.at[waiting])
-        best = _listed(search, part, Request(n, hidden, Detail.SCORES if tries else detail), options)
+        best = _listed(
+            search, part, Request(n, hidden, min(detail, Detail.TOTALS) if tries else detail), options
+        )
         enough = _covered(best.scores, vocabulary.listed) >= options.p
         enough[:, -1] |= n == most
         done = np.logical_or.reduce(enough, axis=1)

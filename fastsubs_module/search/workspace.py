@@ -8,8 +8,8 @@ import numpy as np
 from fastsubs_module.index.file import Cells, Index
 from fastsubs_module.search import bulk
 from fastsubs_module.search.base import Best, Detail, Request
-from fastsubs_module.search.lookup import LENGTH, WEIGHTS, Integers, Lists
-from fastsubs_module.search.stack import BINS, LEVEL, Job, Sorter, Stack
+from fastsubs_module.search.lookup import Integers, Lists
+from fastsubs_module.search.stack import BINS, LEVEL, Job, Sorter, Stack, Statistics
 
 _HELD_FROM = 1024  # entries
 _KEPT_SCORES = 1 << 24  # in the rows of all the kept workspaces together: 64 MB
@@ -54,7 +54,6 @@ class Workspaces:
             workspace, held = self._allocate(keep, lists), 0
         job = Job(
             index.cells,
-            index.unigram_weights,
             own,
             visits,
             shared,
@@ -62,12 +61,13 @@ class Workspaces:
             wanted,
             keep,
             hidden=(*request.hidden, -1, -1)[:2],
-            totals=request.detail >= Detail.TOTALS,
-            original=request.detail == Detail.ORIGINAL,
             fraction_bits=index.fraction_bits,
             unit=index.unit,
+            ids=best.ids,
+            scores=best.scores,
         )
-        bulk.search(job, lists, workspace.stack, workspace.sorter, best)
+        statistics = Statistics(*best[2:], request.detail == Detail.ORIGINAL, index.unigram_weights)
+        bulk.search(job, lists, workspace.stack, workspace.sorter, statistics if request.detail else None)
         self._idle[longest] = workspace
 
     def _list_to_hold(self, lists: Lists) -> int:
@@ -82,8 +82,8 @@ class Workspaces:
         unigrams, depth = self._index.unigram_weights, lists.spans.shape[1]
         entries = 3 * lists.most_entries  # with some to spare for later jobs
         pool = np.empty(2 * entries + (depth + 2) * len(unigrams) + 1, np.uint32)
-        before, after = np.empty((2, entries), np.int32)
-        stack = Stack(unigrams.copy(), np.zeros(depth + 1, LEVEL), pool, before, after)
+        words, (before, after) = np.empty(entries, np.uint32), np.empty((2, entries), np.int32)
+        stack = Stack(unigrams.copy(), np.zeros(depth + 1, LEVEL), pool, words, before, after)
 
         floor = unigrams[keep - 1]
         above = np.count_nonzero(unigrams >= floor)
@@ -100,7 +100,7 @@ class Workspaces:
 
 def _plan_visits(lists: Lists) -> tuple[Integers, Integers]:
     """The positions by their longest lists, and how many lists each has in common with the next."""
-    names = lists.spans[:, :, WEIGHTS] + (lists.spans[:, :, LENGTH] << 37)  # equal only for the same list
+    names = lists.spans["weights"] + (lists.spans["length"] << 37)  # equal only for the same list
     visits = np.lexsort(names[:, 2::-1].T)
     names, shared = names[visits], np.zeros(len(visits), np.int64)
     shared[:-1] = np.argmin((names[:-1] == names[1:]) & (names[1:] != 0), axis=1)

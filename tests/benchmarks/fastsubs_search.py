@@ -108,8 +108,11 @@ def single_calls(lm, peer):
     def per_call(ask, places):
         def ask_all():
             fresh = FastSubs.from_pretrained(lm._search.index.path)
-            fresh.substitutes("the", 0)
-            return fastest(lambda: [ask(fresh, *place) for place in places], 1, time.process_time)
+            fresh.substitutes("the", 0)  # makes its table of words
+            start = time.process_time()
+            for place in places:
+                ask(fresh, *place)
+            return time.process_time() - start
 
         return min(ask_all() for _ in range(5)) / len(places)
 

@@ -1,53 +1,85 @@
 """The wait of a first use, with no kernels cached. Times are processor seconds, the least of five runs."""
 
+import os
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks.processes import cost_of
+import numpy as np
+
+from tests.benchmarks.processes import PROGRAMS, cost_of
 
 ROOT = Path(__file__).parents[2]
 RELEASE = "d7e481b"  # the last commit in which every job waited for the compiler
 RUNS = 5
 SENTENCE = "the cat sat on the mat\n"
+LARGE_JOBS = {
+    "fastsubs -n 5": "from fastsubs_module.commands.fastsubs import main; main()",
+    "batch": "from fastsubs_module import FastSubs; FastSubs.from_pretrained().batch(sys.stdin, threads=1)",
+}
+_TIME_IN_THE_COMPILER = """
+import atexit, sys, time
+from numba.core import event
+
+class Stopwatch(event.Listener):
+    depth = seconds = 0
+    def on_start(self, _):
+        self.seconds, self.depth = self.seconds - time.process_time() * (not self.depth), self.depth + 1
+    def on_end(self, _):
+        self.seconds, self.depth = self.seconds + time.process_time() * (self.depth == 1), self.depth - 1
+
+event.register("numba:compile", stopwatch := Stopwatch())
+atexit.register(lambda: print(stopwatch.seconds, file=sys.stderr))
+"""
 
 
-def first_and_second(source, text, keep_index):
-    """Two runs of `fastsubs -n 5` in a row. Python's bytecode is cached, as after `pip install`."""
-    script = f"import sys; sys.path.insert(0, {str(source)!r}); import fastsubs_module.commands.fastsubs as c"
+def one_sentence():
+    """With nothing cached; with only the model's index; and once more."""
     with tempfile.TemporaryDirectory() as name:
-        folder, runs = Path(name), []
-        (folder / "text.txt").write_text(text)
-        for run in range(1 + RUNS):  # the first writes the bytecode
-            caches = {
-                "NUMBA_CACHE_DIR": folder / f"kernels{run}",
-                "FASTSUBS_CACHE": folder / f"indexes{0 if keep_index else run}",
-            }
-            command = sys.executable, "-c", f"{script}; c.main()", "-n", 5, "-m", 1
-            costs = [cost_of(*command, stdin=folder / "text.txt", **caches) for _ in range(2)]
-            runs.append([cost.processor_seconds for cost in costs])
-    return map(min, zip(*runs[1:], strict=True))
+        (text := Path(name) / "text.txt").write_text(SENTENCE)
+        costs = [
+            cost_of(PROGRAMS / "fastsubs", "-n", 5, stdin=text, FASTSUBS_CACHE=name, NUMBA_CACHE_DIR=kernels)
+            for kernels in (f"{name}/first", f"{name}/second", f"{name}/second")
+        ]
+    return [cost.processor_seconds for cost in costs]
 
 
-def compiling(source):
-    first, second = first_and_second(source, SENTENCE * 2000, keep_index=True)
-    return first - second
+def compiling(job, source):
+    """On 2,000 sentences, with nothing cached."""
+    with tempfile.TemporaryDirectory() as name:
+        done = subprocess.run(
+            [sys.executable, "-c", _TIME_IN_THE_COMPILER + job, "-n", "5", "-m", "1"],
+            input=SENTENCE * 2000,
+            cwd=source,
+            env=os.environ | {"FASTSUBS_CACHE": name, "NUMBA_CACHE_DIR": name},
+            capture_output=True,
+            text=True,
+            check=True,
+        )
+    return float(done.stderr.split()[-1])
 
 
 def main():
-    for caches, keep_index in {"no kernels": True, "no kernels and no index": False}.items():
-        first, second = first_and_second(ROOT, SENTENCE, keep_index)
-        print(f"one sentence, {caches}: {first:.2f} s, then {second:.2f} s: {first / second:.2f} (target 2)")
-    ours = compiling(ROOT)
-    print(f"a large job compiles for {ours:.1f} s")
-    archive = subprocess.run(["git", "archive", RELEASE, "fastsubs_module"], cwd=ROOT, capture_output=True)
-    if archive.returncode:
-        return print(f"commit {RELEASE} is not here: skipping the comparison with it")
+    bare, first, second = np.min([one_sentence() for _ in range(RUNS)], axis=0)
+    print(f"one sentence: {first:.2f} s, and then {second:.2f} s: {first / second:.2f} times (target 2)")
+    print(f"  with the bundled model's index to build too: {bare:.2f} s")
     with tempfile.TemporaryDirectory() as folder:
+        archive = subprocess.run(
+            ["git", "archive", RELEASE, "fastsubs_module"], cwd=ROOT, capture_output=True
+        )
+        if archive.returncode:
+            return print(f"commit {RELEASE} is not here: skipping the comparison with it")
         subprocess.run(["tar", "x"], input=archive.stdout, cwd=folder, check=True)
-        theirs = compiling(folder)
-    return print(f"  at {RELEASE}: {theirs:.1f} s; we take {ours / theirs:.2f} of that (target 0.5)")
+        for name, job in LARGE_JOBS.items():
+            ours, theirs = np.min(
+                [[compiling(job, at) for at in (ROOT, folder)] for _ in range(RUNS)], axis=0
+            )
+            print(
+                f"a large {name} compiles for {ours:.1f} s, and at {RELEASE} for {theirs:.1f} s: "
+                f"{ours / theirs:.2f} of that (target 0.5)"
+            )
+    return None
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsubs_module.system.kernels import kernel, step
+from fastsubs_module.system.kernels import inlined, kernel, lesser
 from polywer_metric.jit import SmallJobs
 
 TAB, NEWLINE, SPACE, MINUS, POINT, ZERO = b"\t\n -.0"
@@ -42,7 +42,7 @@ def _write(
     ids: NDArray[np.int32],
     values: NDArray[np.float64],
     out: NDArray[np.uint8],
-) -> int:
+) -> np.uint64:
     at, one = np.uint64(0), np.uint64(1)
     for row in range(len(ids)):
         for byte in heads.text[heads.starts[row] : heads.starts[row + 1]]:
@@ -59,14 +59,14 @@ def _write(
             at += one + np.uint64(value < 0)
             at = _write_number(abs(value), out, at)
         out[at], at = NEWLINE, at + one
-    return int(np.int64(at))
+    return at
 
 
-@step
+@inlined
 def _write_number(value: float, out: NDArray[np.uint8], at: np.uint64) -> np.uint64:
     """With eight decimals, taken four at a time from a table. Returns where it ends."""
     one, ten, quad = np.uint64(1), np.uint64(10), np.uint64(10_000)
-    digits = np.uint64(min(value, 1e10) * 1e8 + 0.5)
+    digits = np.uint64(lesser(value, 1e10) * 1e8 + 0.5)
     whole, high, low = digits // (quad * quad), digits // quad % quad, digits % quad
     point, rest = at + one, whole
     while rest >= ten:
