@@ -1,23 +1,30 @@
 """`polywer check`."""
 
 from dataclasses import asdict
-from typing import Any
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
 
-from polywer_metric.cli.flags import TABLE_FLAGS, AsJson, File, as_flag, scoring_options, with_flags
+from polywer_metric.cli.flags import FILE_HELP, INPUT_FLAGS, AsJson, Ref, as_flag, scoring_options, with_flags
 from polywer_metric.cli.printing import print_json, show_all
 from polywer_metric.messages import counted, described, worded
 
 
-@with_flags(*TABLE_FLAGS, "config", "normalizer", "noise_tags", "alternatives", "language")
-def check(file: File, as_json: AsJson = False, **flags: Any) -> None:
-    """List every annotation fault of a file. Exits with 1 if there is any."""
+@with_flags(*INPUT_FLAGS, "config", "normalizer", "noise_tags", "alternatives", "language")
+def check(
+    file: Annotated[str | None, typer.Argument(help=FILE_HELP, show_default=False)] = None,
+    ref: Ref = None,
+    hyp: Annotated[Path | None, typer.Option(help="Hypotheses, in any form that --ref takes.")] = None,
+    as_json: AsJson = False,
+    **flags: Any,
+) -> None:
+    """List every annotation fault of a file, or of a pair. Exits with 1 if there is any."""
     from polywer_metric.cli.inputs import open_source
     from polywer_metric.integrations.batches import check_source
     from polywer_metric.rendering import terminal
 
-    source = open_source(file, None, None, flags, [])
+    source = open_source(file, ref, hyp, flags, [])
     faults = list(check_source(source, source.engine(scoring_options(flags))))
     if as_json:
         print_json(list(map(asdict, faults)))

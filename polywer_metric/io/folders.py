@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 
@@ -20,9 +21,9 @@ _BEST_FIRST = (".stm", ".nlp", ".eaf", ".textgrid", ".json", ".vtt", ".srt", ".c
 
 
 def recording_key(name: str) -> str:
-    """`audio/Talk.wav` is `talk`."""
+    """`audio/Talk.wav` is `talk`. macOS stores the accents of a file's name apart from their letters."""
     bare = _MEDIA.sub("", name)
-    return (name if bare == name else bare.rpartition("/")[2]).casefold()
+    return unicodedata.normalize("NFC", name if bare == name else bare.rpartition("/")[2]).casefold()
 
 
 def name_of_file(path: str) -> str:

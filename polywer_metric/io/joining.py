@@ -159,7 +159,7 @@ class _Joiner:
         texts = [name for name in choices.names if name != choices.named.get("id")]
         self.keys = KeyFinder(choices.named.get("id"), texts, as_key, notes)
         self.left_out: set[int] = set()
-        self.own = reference_columns(first.table, choices.named if first.kind == "table" else {})
+        self.own = reference_columns(first.table, choices.named if first.kind == "table" else {}, notes)
 
     def partner(self, side: Side, *, is_system: bool) -> _Partner:
         by_line = "lines" in (self.first.kind, side.kind)
@@ -174,7 +174,9 @@ class _Joiner:
         else:
             name = self.choices.named.get("reference")
             has_it = name and fold(name) in map(fold, side.table.columns)
-            text = reference_columns(side.table, {"reference": name if has_it else None})["reference"]
+            text = reference_columns(side.table, {"reference": name if has_it else None}, self.notes)[
+                "reference"
+            ]
         if ids is None:
             rows = range(self._pair_by_position(side, text, is_system))
             return _Partner(side.table, text, rows, rows)

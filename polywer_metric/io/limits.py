@@ -14,7 +14,7 @@ MAX_FOLDER_FILES = 1_000_000
 MAX_HUB_FILES = 500_000
 HEADER_ROWS = 50  # how far down the header is looked for
 BATCH_TEXT = 32_000_000  # a batch of very long rows ends early, at about this many characters
-RECORDING_WEIGHT = 20  # what a recording's character counts for, with the times and speakers beside it
+RECORDING_WEIGHT = 60  # what a recording's character counts for, with the times and speakers beside it
 
 
 def check_expansion(name: str, packed: int, unpacked: int) -> None:

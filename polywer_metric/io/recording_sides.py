@@ -101,4 +101,4 @@ def _from_rows(each: Input, choices: Choices) -> Recording:
 def _text_column(table: Table, choices: Choices, is_system: bool, settings: Reading) -> str:
     if is_system:
         return prediction_column(table, None, choices.named, settings.notes)
-    return reference_columns(table, choices.named)["reference"]
+    return reference_columns(table, choices.named, settings.notes)["reference"]

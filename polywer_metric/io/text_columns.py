@@ -13,15 +13,24 @@ from polywer_metric.segments import ROLES
 _ANY_TEXT = {
     name + plural for name in ("text", "transcript", "transcription", "sentence") for plural in ("", "s")
 }
+_VERSION = re.compile(r"(?i)(reference|ref|transcript|transcription|text)[\W_\d]")  # as transcript_verbatim
 _SPEECH = re.compile(r"[^\W\d]\W?\s+\w|[\u0e00-\ud7ff]{2}")  # several words, or a script without spaces
 
 
-def reference_columns(table: Table, named: Mapping[str, str | None]) -> dict[str, str]:
+def reference_columns(table: Table, named: Mapping[str, str | None], notes: list[Message]) -> dict[str, str]:
     """The column in each role but the prediction."""
     wanted = {role: named.get(role) for role in ROLES[1:]}
     unknown = [name for name in table.columns if role_of(name) is None]
     if len(unknown) == 1 and set(map(role_of, table.columns)) == {"id", None}:
         wanted["reference"] = wanted["reference"] or unknown[0]
+    versions = [name for name in unknown if _VERSION.match(name)]
+    guessing = not (wanted["reference"] or best_named(table.columns, "reference"))
+    if guessing and (versions := _holding_speech(table, versions)):
+        wanted["reference"] = versions[0]
+        template = "{file}: the column {column!r} is read as the references, of {versions}. Choose with "
+        template += "<reference_column=>; give several for more references."
+        names = {"file": table.name, "column": versions[0], "versions": listing(versions)}
+        notes.append(Message("reference-column", template, **names))
     if named.get("id") == "" or fold(named.get("id") or "") in map(fold, table.columns):
         wanted["id"] = named.get("id")
     try:

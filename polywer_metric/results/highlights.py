@@ -25,7 +25,8 @@ class Highlights:
     def including(self, part: ScoredRows) -> Highlights:
         """These highlights and some later rows. Only the rows that will be kept are turned into objects."""
         errors, words = part.count("errors")[part.scored], part.count("words")[part.scored]
-        to_beat = round(WHOLE * self.worst[-1].row.errors) if len(self.worst) == WORST_ROWS else -1
+        is_full = len(self.worst) == WORST_ROWS or sum(each.row.words for each in self.worst) >= _WORST_WORDS
+        to_beat = round(WHOLE * self.worst[-1].row.errors) if is_full else -1
         order = np.argsort(-errors, kind="stable")[:WORST_ROWS]
         order = order[(errors[order] > to_beat) & (np.cumsum(words[order]) - words[order] < _WORST_WORDS)]
         worst = [part.row(position) for position in part.scored[order].tolist()]

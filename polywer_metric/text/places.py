@@ -22,6 +22,7 @@ from polywer_metric.text.normalizers import PART_OF_A_WORD, UNSPACED_LETTER
 _PIECE = regex.compile(rf"{UNSPACED_LETTER.pattern}\p{{M}}*|{PART_OF_A_WORD.pattern}+", regex.V1)
 _NOT_A_LETTER = regex.compile(r"[^\p{L}\p{N}]|\p{Lm}")
 _UNBROKEN = re.compile(r"\S*")
+_TOKEN = re.compile(r"\S+")
 _FOLDS = str.maketrans("ةىı", "هيi")
 _SYNTAX = "{}()/"
 
@@ -51,6 +52,9 @@ def places_of(words: Sequence[str], text: str) -> list[Place]:
 
 def offsets_of(words: Sequence[str], text: str) -> list[int]:
     """Where each word starts in `text`. One that it lacks is put with the word before it."""
+    tokens = list(_TOKEN.finditer(text))
+    if [_skeleton(token[0]) for token in tokens] == list(map(_skeleton, words)):
+        return [token.start() for token in tokens]
     spans = _spans(words, text)
     starts = (spans[index][0] if index in spans else 0 for index in range(len(words)))
     return list(accumulate(starts, max))

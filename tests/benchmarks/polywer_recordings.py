@@ -1,6 +1,6 @@
 """A one-hour meeting beside MeetEval, and the memory of many recordings.
 
-MeetEval is optional: MEETEVAL_PYTHON names a Python that has it.
+MeetEval is optional: MEETEVAL_PYTHON names a Python that has it, and simplejson.
 """
 
 import json
@@ -43,6 +43,8 @@ def meeteval(pairs, repeats):
     done = subprocess.run(command, input="\n".join(map(json.dumps, pairs)), capture_output=True, text=True)
     if "No module named 'meeteval'" not in done.stderr and done.returncode:
         raise SystemExit(done.stderr)
+    if done.returncode:
+        print("MeetEval is not installed, so nothing is compared with it.")
     return list(map(json.loads, done.stdout.splitlines()))
 
 

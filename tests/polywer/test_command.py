@@ -116,6 +116,12 @@ def test_check_lists_every_fault_in_one_pass(polywer, tmp_path):
     ]
 
 
+def test_check_takes_a_pair_of_files(polywer, tmp_path):
+    (tmp_path / "a.trn").write_text("a (u1)\n{ b / c (u2)\n")
+    done = polywer("check", "--ref", "a.trn", "--hyp", "a.trn", "--config", "robust", status=1)
+    assert "row 1 (line 2, id u2): the reference" in done.stdout
+
+
 def test_compare_takes_two_files(polywer, tmp_path):
     (tmp_path / "a.csv").write_text("id,ref,hyp\n1,a b,a x\n2,c d,x x\n")
     (tmp_path / "b.tsv").write_text("id\tref\thyp\n2\tc d\tc d\n1\ta b\ta x\n")

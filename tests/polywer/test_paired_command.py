@@ -88,6 +88,7 @@ def test_the_kazakh_benchmark_with_both_transcripts(score, shared_data):
             for suffix in ("ctm", "jsonl", "srt", "stm", "vtt")
         ),
         ("ref.srt", "hyp_perfect.srt", 0),
+        ("ref_sensevoice.txt", "hyp_sensevoice.txt", 0),
         ("ref2.csv", "hyp2.csv", 0),
         ("ref_plain.txt", "hyp_whispercpp.txt", 0),
         ("ref.stm", "hyp.ctm", 0),

@@ -19,7 +19,7 @@ from polywer_metric.io.formats.srt import SRT
 from polywer_metric.io.formats.stm import STM
 from polywer_metric.io.formats.textgrid import TEXTGRID
 from polywer_metric.io.formats.timed_table import TIMED_TABLE
-from polywer_metric.io.formats.transcript import Format, Top
+from polywer_metric.io.formats.transcript import Format, Top, bare
 from polywer_metric.io.formats.trn import TRN, split_id
 from polywer_metric.io.formats.unread import refuse_unread
 from polywer_metric.io.formats.webvtt import WEBVTT
@@ -93,7 +93,7 @@ def recognise(file: File) -> Format | None:
 def top_of(file: File) -> Top:
     with open_text(file) as text:
         start = text.read(1 << 17)
-    stripped = (line.lstrip("\ufeff").strip()[:2_000] for line in re.split(r"[\r\n]+", start))
+    stripped = (bare(line)[:2_000] for line in re.split(r"[\r\n]+", start))
     lines = list(islice((line for line in stripped if line and not line.startswith(";;")), _TOP_LINES))
     is_json = file.suffix in JSON_SUFFIXES or _JSON.match("".join(lines[:3]))
     values = [value for *_, value in islice(read_values(file, check=False), 2)] if is_json else []

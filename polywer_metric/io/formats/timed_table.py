@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from polywer_metric.io.columns import fold
 from polywer_metric.io.formats.delimited import open_delimited
 from polywer_metric.io.formats.transcript import Format, Reading, Top, Utterance, name_of, span
+from polywer_metric.io.table import Table
 from polywer_metric.io.text import File
 
 _NAMES = {
@@ -34,16 +35,30 @@ def read(file: File, reading: Reading) -> Iterator[Utterance]:
     columns = {part: name for part, name in _parts(table.columns).items() if part}
     if not columns.keys() >= {"text", "start", "end"}:
         raise ValueError(f"{file.name} needs a header that names the columns start, end and text.")
-    times = (batch.cells.values() for batch in table.batches([columns["start"], columns["end"]]))
-    in_milliseconds = all(cell.strip().isdigit() for batch in times for column in batch for cell in column)
+    per_second = 1_000 if _in_milliseconds(_segments(file, table, columns, 1)) else 1
+    yield from _segments(file, table, columns, per_second)
+    for note in table.notes:
+        reading.note("table", "{note}", note=note)
+
+
+def _segments(file: File, table: Table, columns: dict[str, str], per_second: int) -> Iterator[Utterance]:
     for cells, lines in table.batches(list(columns.values())):
         for place, line in enumerate(lines or ()):
             row = {part: cells[name][place] for part, name in columns.items()}
-            start, end = span(file, line, row["start"], row["end"], 1_000 if in_milliseconds else 1)
+            times = span(file, line, row["start"], row["end"], per_second)
             names = name_of(row.get("speaker")), name_of(row.get("recording"))
-            yield Utterance(line, row["text"].strip(), start, end, *names)
-    for note in table.notes:
-        reading.note("table", "{note}", note=note)
+            yield Utterance(line, row["text"].strip(), *times, *names)
+
+
+def _in_milliseconds(segments: Iterator[Utterance]) -> bool:
+    """Whisper writes milliseconds, and people write seconds. Nobody takes five seconds over a letter."""
+    duration = letters = 0.0
+    for _, text, start, end, *_ in segments:
+        if (start or 0) % 1 or (end or 0) % 1:
+            return False
+        if text:
+            duration, letters = duration + (end or 0) - (start or 0), letters + len(text)
+    return duration > 5 * letters
 
 
 TIMED_TABLE = Format("timed-table", "a table of timed segments", read, _looks_like, names_recordings=True)

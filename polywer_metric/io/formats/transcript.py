@@ -1,6 +1,7 @@
 """What the readers of one side, references or hypotheses, have in common."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -9,6 +10,7 @@ from polywer_metric.io.columns import listing
 from polywer_metric.io.text import File, read_lines
 from polywer_metric.messages import Message
 
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _TIME = re.compile(r"(?:(?:(\d{1,6}):)?(\d{1,6}):)?(-?(?:\d{1,15}(?:[.,]\d*)?|\.\d+)(?:[eE][-+]?\d\d?)?)")
 
 
@@ -70,8 +72,12 @@ class Format:
 
 
 def numbered_lines(file: File) -> Iterator[tuple[int, str]]:
-    """Each line, stripped. Files that were joined end to end have byte-order marks within."""
-    return enumerate((line.lstrip("\ufeff").strip() for line in read_lines(file)), 1)
+    return enumerate(map(bare, read_lines(file)), 1)
+
+
+def bare(line: str) -> str:
+    """Files that were joined end to end have byte-order marks within, and a terminal's output has colours."""
+    return (_COLOUR.sub("", line) if "\x1b" in line else line).lstrip("\ufeff").strip()
 
 
 def fault(file: File, line: int, message: str) -> ValueError:
@@ -111,4 +117,4 @@ def text_of(file: File, line: int, record: Any, key: str) -> str:
 
 def name_of(value: Any) -> str | None:
     """A speaker's or a recording's name, from JSON or a cell."""
-    return None if value is None else str(value).strip() or None
+    return None if value is None else unicodedata.normalize("NFC", str(value).strip()) or None

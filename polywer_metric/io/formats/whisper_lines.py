@@ -12,7 +12,7 @@ _SPAN = re.compile(r"\[\s*([\d:.,]+)s?\s*(?:--?>|[-–])\s*([\d.,]*[:.][\d:.,]+)
 _START = re.compile(r"\[((\d+:\d\d[\d:.,]*))\](.*)", re.DOTALL)  # the start is the end too
 _ARROW = re.compile(r"\[\s*[\d:.,]+s?\s*--?>|\[\d+:[\d:.,]+\s*[-–]\s*\d+:")
 _LOG = re.compile(r"((whisper|ggml|output)_\w+|main|system_info)\s*:|Detect(ed|ing) language")
-_NO_WORDS = re.compile(r"\x1b\[[\d;]*m|\[SPEAKER_TURN\]|\[_(BEG_|TT_\d+)\]")
+_NO_WORDS = re.compile(r"\[SPEAKER_TURN\]|\[_(BEG_|TT_\d+)\]")
 
 
 def read(file: File, reading: Reading) -> Iterator[Utterance]:

@@ -95,6 +95,12 @@ def test_a_column_that_may_be_a_copy_of_the_references_is_noted(joined):
     assert "the column 'text' is read as the predictions" in table.notes[0]
 
 
+def test_of_several_versions_of_the_transcript_the_first_is_read_with_a_note(joined):
+    ref = "audio_id,text_id,transcript_raw,transcript_clean\nx_1,1,good morning,a b\nx_2,2,take a seat,c d\n"
+    table = joined(ref, jsonl(audio_id=IDS, text=HEARD))
+    assert pairs(table) == PAIRS and "of 'transcript_raw', 'transcript_clean'" in table.notes[0]
+
+
 def test_speakers_from_trn_ids_and_utt2spk(save):
     trn = save("a.trn", "a (Anna_Lee-1)\nb (ben_2)\nc (4T0C0201)\n")
     assert cells(open_paired(trn, trn))["speaker"] == ["anna_lee", "ben", "4t0"]

@@ -106,6 +106,7 @@ def test_words_times_and_speakers_whatever_the_saving_and_the_name(save, suffix,
             "a",
         ),
         ("a.ctm", "r 1 4.10 0.03 a\nr 1 4.06 0.45 result\nr 1 3.9 0.1 as", "as a result"),
+        ("a.txt", "\x1b[2m[00:00.000 --> 00:02.000] \x1b[38;5;160ma\x1b[0m", "a"),
         ("a.txt", "[0.00s -> 2.00s] a\n[2.00s -> 12.50s] b", "a b"),
         ("a.txt", "[00:01.50] a\n[00:03.00] b", "a b"),
         ("a.txt", "[SPEAKER_00]: a\nb\nSpeaker 2: c", "a b c"),
@@ -171,6 +172,13 @@ def test_only_words_are_words(read, name, content, words):
 )
 def test_speakers_labels_and_their_near_misses(read, texts, turns):
     assert read("a.srt", cues(*texts))[1] == turns
+
+
+@pytest.mark.parametrize("times", ["2,4", "2.0,4.0", "2000,4000", "2000.0,4e3", "0:02,0:04"])
+def test_a_timed_table_in_seconds_or_milliseconds(save, times):
+    path = save("a.csv", f"start,end,text\n{times},good morning\n")
+    ((segment,),) = cells(open_paired(path, path))["reference_segments"]
+    assert (segment["start"], segment["end"]) == (2, 4)
 
 
 def tiers(**texts):

@@ -97,6 +97,14 @@ def test_folders_pair_by_name(folder):
     assert "'more'" in table.notes[2]
 
 
+def test_a_files_name_as_macos_stores_it(folder):
+    ref, hyp = (
+        folder("ref", {"café.txt": "a", "b.txt": "b"}),
+        folder("hyp", {"cafe\u0301.txt": "x", "b.txt": "y"}),
+    )
+    assert sorted(pairs(open_paired(ref, hyp))) == [("a", "x"), ("b", "y")]
+
+
 def test_a_folder_pairs_with_a_file_of_recordings(folder, save):
     hyp = folder("hyp", {"one.txt": "x", "two.txt": "y"})
     table = open_paired(save("ref.csv", "file,text,accent\ntwo.wav,b,p\none.wav,a,q\n"), hyp)
