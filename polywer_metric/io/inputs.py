@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
+from operator import attrgetter
 from os import PathLike
 from pathlib import Path
 
@@ -15,12 +17,13 @@ from polywer_metric.io.formats.kaldi import KALDI
 from polywer_metric.io.formats.lhotse import LHOTSE
 from polywer_metric.io.formats.lines import LINES
 from polywer_metric.io.formats.registry import FORMATS, TABLE, by_suffix, guess_from_ids, recognise, top_of
-from polywer_metric.io.formats.transcript import Format, Reading
+from polywer_metric.io.formats.transcript import Format, Reading, Utterance
 from polywer_metric.io.formats.trn import TRN, split_id
 from polywer_metric.io.joining import Side
+from polywer_metric.io.limits import BATCH_TEXT
 from polywer_metric.io.recordings import open_recordings
 from polywer_metric.io.sources import is_saved_dataset, open_table
-from polywer_metric.io.table import Batch, Table, in_batches
+from polywer_metric.io.table import Batch, Table
 from polywer_metric.io.text import File, local_file, reading
 from polywer_metric.messages import Message
 
@@ -76,9 +79,9 @@ class Input:
 
         def read(columns: list[str], size: int) -> Iterator[Batch]:
             utterances = format.read(self.file, self.settings)
-            rows = ((each.line, len(each.text), (each.text, each.id, each.speaker)) for each in utterances)
-            for cells, lines in in_batches(rows, ["text", "id", "speaker"], size):
-                yield Batch({column: cells[column] for column in columns}, lines)
+            while held := _at_most(size, utterances):
+                cells = {column: list(map(attrgetter(column), held)) for column in columns}
+                yield Batch(cells, [each.line for each in held])
 
         return Side(Table(self.name, names, read), "lines" if format is LINES else "utterances")
 
@@ -137,6 +140,15 @@ def open_inputs(
     for each in inputs if whole or any(each.is_whole for each in inputs) else ():
         each.format = DIALOGUE if each.format is LINES else each.format
     return inputs
+
+
+def _at_most(size: int, utterances: Iterator[Utterance]) -> list[Utterance]:
+    held, text = [], 0
+    for utterance in islice(utterances, size):
+        held.append(utterance)
+        if (text := text + len(utterance.text)) > BATCH_TEXT:
+            break
+    return held
 
 
 def _format_named(name: str) -> Format:

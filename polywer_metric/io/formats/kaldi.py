@@ -9,8 +9,8 @@ from polywer_metric.io.text import File
 def read(file: File, reading: Reading) -> Iterator[Utterance]:
     for number, line in numbered_lines(file):
         if line:
-            key, *text = line.split(maxsplit=1)
-            yield Utterance(number, "".join(text), id=key)
+            fields = line.split(None, 1)
+            yield Utterance(number, fields[1] if len(fields) > 1 else "", id=fields[0])
 
 
 KALDI = Format("kaldi", "Kaldi text", read, whole=False)

@@ -48,7 +48,7 @@ def read_tiers(file: File, tiers: Sequence[Tier], reading: Reading) -> Iterator[
         template = "{file} has no tier {which}. Choose from {tiers} with <tiers=>."
         names = listing([tier.name for tier in tiers])
         raise ValueError(Message("no-tier", template, file=file.name, which=which, tiers=names))
-    if len(filled) > 1 and not reading.tiers:
+    if len(chosen) < len(filled) and not reading.tiers:
         reading.note(
             "tiers",
             "Tiers are chosen by their names, first in {first}. Choose with <tiers=>.",
