@@ -25,6 +25,9 @@ Vocabulary = Annotated[
     str | None,
     typer.Option(metavar="FILE", help="A list of its words, for a KenLM binary that was built without them."),
 ]
+Probability = Annotated[
+    float | None, typer.Option("-p", min=0, max=1, help="Stop once they surely hold this much probability.")
+]
 Threads = Annotated[
     int | None, typer.Option("--threads", "-m", min=1, help="At most this many [default: all].")
 ]

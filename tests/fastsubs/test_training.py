@@ -86,6 +86,13 @@ def test_quotes_in_a_common_voice_file_are_text(tmp_path):
     assert run("fastsubs-lm", "train", tmp_path / "train.tsv", "--column", "sentence").stdout == expected
 
 
+def test_a_cell_that_a_spreadsheet_spoilt_is_left_out_with_a_warning(tmp_path):
+    (tmp_path / "t.csv").write_text("id,text\n1,a cat\n2,#NAME?\n")
+    done = run("fastsubs-lm", "train", tmp_path / "t.csv", "--column", "text")
+    assert done.stdout == run("fastsubs-lm", "train", "-", text="a cat").stdout
+    assert "#NAME?" in done.stderr
+
+
 def test_both_spellings_of_the_unknown_word_are_one(tmp_path):
     text = "a <unk> b\na <UNK> c\n<UNK> b"
     run("fastsubs-lm", "train", "-", "-o", tmp_path / "lm.arpa", text=text)
@@ -136,6 +143,8 @@ def test_a_datasets_script_is_never_run(hub, tmp_path):
         ("t.txt", b"a b c\n" * 30, "", "past the limit of 100 words"),
         ("t.txt.gz", b"\x1f\x8b\x08", "", "damaged or cut short"),
         ("t.jsonl", b"", "--column text", "is empty"),
+        ("t.csv", b"text\na b\n", "--column text --sheet one", "Leave out --sheet."),
+        ("t.csv", b"text\na b\n", "--column text --header 9", "Give another with --header."),
         (
             "t.csv",
             b"id,text\n0,yes\n1,well, then\n",

@@ -5,7 +5,15 @@ from typing import Annotated
 
 import typer
 
-from fastsubs_module.commands.arguments import Filename, Method, Model, Revision, Vocabulary, new_app
+from fastsubs_module.commands.arguments import (
+    Filename,
+    Method,
+    Model,
+    Probability,
+    Revision,
+    Vocabulary,
+    new_app,
+)
 from fastsubs_module.commands.exits import plain_errors
 from fastsubs_module.commands.fastsubs import PROGRAM
 from fastsubs_module.commands.fastsubs.streaming import Printer, Style
@@ -22,10 +30,7 @@ app = new_app()
 def fastsubs(
     model: Model = None,
     n: Annotated[int | None, typer.Option("-n", min=1, help="Stop at this many substitutes.")] = None,
-    p: Annotated[
-        float | None,
-        typer.Option("-p", min=0, max=1, help="Stop once they surely hold this much probability."),
-    ] = None,
+    p: Probability = None,
     threads: Annotated[
         int | None,
         typer.Option("-m", min=1, help="At most this many threads [default: OMP_NUM_THREADS, or all]."),

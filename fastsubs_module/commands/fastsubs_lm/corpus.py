@@ -5,30 +5,39 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from xopen import xopen
 
 from fastsubs_module.commands.lines import line_blocks
 from fastsubs_module.errors import warn
 from fastsubs_module.ngrams.sentences import Sentence
+from polywer_metric.messages import message_of, worded
 
 if TYPE_CHECKING:
     from polywer_metric.io.table import Table
 
-_TABLES = {".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".parquet", ".arrow", ".xlsx", ".xlsm", ".xls"}
+
+class Column(NamedTuple):
+    """Where in a table or a dataset the text is."""
+
+    name: str
+    config: str | None
+    split: str
+    sheet: str | None
+    header: int | None
 
 
-def read_corpus(
-    name: str, column: str | None, config: str | None, split: str, sheet: str | None
-) -> Iterator[Sentence]:
+def read_corpus(name: str, column: Column | None) -> Iterator[Sentence]:
+    from polywer_metric.io.formats.registry import TABLE_SUFFIXES
+    from polywer_metric.io.text import suffix_of
+
     path = Path(name)
     if column is not None:
         if name == "-":
             raise ValueError("a table cannot come from standard input; name its file")
-        return _cells(_open_table(name, column, config, split, sheet), column)
-    is_table = _TABLES & {suffix.lower() for suffix in path.suffixes[-2:]}
-    if is_table or path.is_dir() or not (name == "-" or path.exists()):
+        return _cells(name, column, is_file=path.expanduser().is_file() or suffix_of(name) in TABLE_SUFFIXES)
+    if suffix_of(name) in TABLE_SUFFIXES or path.is_dir() or not (name == "-" or path.exists()):
         raise ValueError(f"{name} is not a text file. If it is a table or a dataset, name its --column")
     return _lines(name)
 
@@ -44,32 +53,46 @@ def _lines(name: str) -> Iterator[str]:
             raise ValueError(f"{name} is damaged or cut short ({error})") from error
 
 
-def _cells(table: "Table", column: str) -> Iterator[Sentence]:
+def _cells(name: str, column: Column, is_file: bool) -> Iterator[Sentence]:
     from polywer_metric.io.columns import find_column
 
-    column = find_column(table.columns, column)
-    for batch in table.batches([column]):
-        yield from (cell for cell in batch.cells[column] if cell is not None)
+    try:
+        table = _open_table(name, column, is_file)
+        heading = find_column(table.columns, column.name)
+        for batch in table.batches([heading]):
+            yield from (cell for cell in batch.cells[heading] if cell is not None)
+    except ValueError as error:
+        raise ValueError(worded(message_of(error), _as_flag)) from error
     for note in table.notes:
-        warn(note)
+        warn(worded(note, _as_flag))
 
 
-def _open_table(name: str, column: str, config: str | None, split: str, sheet: str | None) -> "Table":
+def _as_flag(option: str, _value: str) -> str:
+    return "--config" if option == "subset" else f"--{option}"
+
+
+def _open_table(name: str, column: Column, is_file: bool) -> "Table":
     from polywer_metric.io.sources import open_table
 
     path = Path(name).expanduser()
-    is_file = path.is_file() or path.suffix.lower() in _TABLES
     if path.is_file() and path.suffix == ".arrow":
         from polywer_metric.io.formats.arrow import open_arrow
         from polywer_metric.io.text import local_file
 
         return open_arrow(local_file(path))
-    if is_file or (path / "state.json").is_file():
-        return open_table(name, sheet=sheet, named=[column])
+    has_splits = not (is_file or (path / "state.json").is_file())
     try:
-        return open_table(name, split=split, subset=config, sheet=sheet, named=[column])
+        return open_table(
+            name,
+            split=column.split if has_splits else None,
+            subset=column.config if has_splits else None,
+            sheet=column.sheet,
+            named=[column.name],
+            header=column.header,
+            on_invalid="skip",
+        )
     except ValueError:
-        if table := _through_datasets(name, config, split):
+        if has_splits and (table := _through_datasets(name, column.config, column.split)):
             return table
         raise
 

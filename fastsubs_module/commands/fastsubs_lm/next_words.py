@@ -4,7 +4,15 @@ from typing import Annotated
 
 import typer
 
-from fastsubs_module.commands.arguments import Filename, Method, Model, Revision, Threads, Vocabulary
+from fastsubs_module.commands.arguments import (
+    Filename,
+    Method,
+    Model,
+    Probability,
+    Revision,
+    Threads,
+    Vocabulary,
+)
 from fastsubs_module.commands.exits import plain_errors
 from fastsubs_module.commands.fastsubs_lm import PROGRAM
 from fastsubs_module.commands.lines import input_blocks, json_line, terminal_safe, write_lines
@@ -16,10 +24,7 @@ _RESULTS_AT_ONCE = 1 << 20
 def next_words(
     model: Model = None,
     n: Annotated[int, typer.Option("-n", min=1, help="Stop at this many words.")] = 10,
-    p: Annotated[
-        float | None,
-        typer.Option("-p", min=0, max=1, help="Stop once they surely hold this much probability."),
-    ] = None,
+    p: Probability = None,
     special_tokens: Annotated[
         bool, typer.Option("--special-tokens", help="Let </s> and <unk> be listed.")
     ] = False,

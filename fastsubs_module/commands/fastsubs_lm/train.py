@@ -7,7 +7,7 @@ import typer
 
 from fastsubs_module.commands.exits import plain_errors
 from fastsubs_module.commands.fastsubs_lm import PROGRAM
-from fastsubs_module.commands.fastsubs_lm.corpus import read_corpus
+from fastsubs_module.commands.fastsubs_lm.corpus import Column, read_corpus
 from fastsubs_module.commands.fastsubs_lm.outputs import (
     ArpaOutput,
     refuse_to_replace,
@@ -34,6 +34,9 @@ def train(
     config: Annotated[str | None, typer.Option(help="The dataset's configuration.")] = None,
     split: Annotated[str, typer.Option(help="The dataset's split.")] = "train",
     sheet: Annotated[str | None, typer.Option(help="The workbook's sheet, where it has several.")] = None,
+    header: Annotated[
+        int | None, typer.Option(min=1, help="The line or row that names the columns [default: found].")
+    ] = None,
 ) -> None:
     """Estimate an interpolated modified Kneser-Ney model, as KenLM's lmplz does, and write it as ARPA."""
     with plain_errors(PROGRAM):
@@ -43,5 +46,5 @@ def train(
         if text == "-":
             refuse_to_replace_standard_input(output)
         refuse_to_replace(Path(text), output)
-        corpus = read_corpus(text, column, config, split, sheet)
+        corpus = read_corpus(text, None if column is None else Column(column, config, split, sheet, header))
         write_model(training.train(corpus, order, list(map(int, counts))), output)
