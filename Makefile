@@ -46,7 +46,7 @@ oldest-quick: .venv/floors/.installed .venv/.kernels
 		$(BIN)/pytest -k "not two_processes and not any_split" $(QUICK_TESTS)
 
 .venv/floors.txt: pyproject.toml constraints-oldest.txt | $(INSTALLED)
-	sed -n '/^dependencies/,/^]/s/ *"\(.*\)>=\([^"]*\)".*/\1==\2/p' pyproject.toml | cat - constraints-oldest.txt > $@
+	sed -n '/^dependencies/,/^]/s/ *"\(.*\)>=\([^",]*\).*/\1==\2/p' pyproject.toml | cat - constraints-oldest.txt > $@
 
 .venv/oldest/.installed: .venv/floors.txt
 	$(PYTHON) -m venv --clear $(@D)
