@@ -5,6 +5,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache, partial
 
@@ -23,6 +24,8 @@ _LETTERS = rf"{SPACED_LETTER}[{SPACED_LETTER}\p{{M}}]*"
 _WITHIN_WORD = rf"(?:\]?'|{numbers.SEPARATOR}|'?[\[\]]+)"
 _WORD = rf"\[?{numbers.PREFIX}{_LETTERS}(?:{_WITHIN_WORD}{_LETTERS})*{numbers.SUFFIX}{_NAME_WITH_SIGN}\]?"
 _TOKEN = regex.compile(rf"{CLUSTER}|{SPLIT_CLITIC.pattern}|{_WORD}|[\[\]\n&]|{numbers.LONE_SYMBOL}", regex.V1)
+# Most lines hold only letters of a spaced script, and are a word already. `_TOKEN` is slow to see that.
+_MORE_THAN_LETTERS = re.compile(r"^(?![^\W\d_\u0e00-\uabff\ud7a4-\U0010ffff]*+$)(.+)", re.MULTILINE)
 
 _SYMBOL = r"[\p{S}@#*/\\]"
 _WITH_SYMBOL = regex.compile(rf"(?:{_SYMBOL}++|\.(?=\p{{L}}))\w*+|\w++{_SYMBOL}++")
@@ -53,7 +56,10 @@ def spell(
     block = folds.after_normal_form(normalizers.in_lower_case(block), _distinct_letters(languages))
     for language in languages:
         block = rewrite(block, language.folds)
-    return " ".join(token.findall(normalizers.with_ascii_digits(block)))
+    pieces = _MORE_THAN_LETTERS.split(normalizers.with_ascii_digits(block))
+    if lines := pieces[1::2]:
+        pieces[1::2] = " ".join(token.findall("\n".join(lines))).split("\n")
+    return "".join(pieces)
 
 
 def listed_phrases(listed: str, codes: tuple[str, ...]) -> list[Phrase]:
