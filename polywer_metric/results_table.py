@@ -5,6 +5,7 @@ from __future__ import annotations
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -46,20 +47,27 @@ class ResultsTable:
     def notes(self) -> Sequence[str]:
         return self._grid.notes
 
-    def to(self, format: str, *, decimals: int = 2) -> str:
-        """As terminal, markdown, latex, csv, json or html. The page has each system's analysis too."""
+    def to(self, format: str, *, decimals: int = 2, fragment: bool = False) -> str:
+        """As terminal, markdown, latex, csv, json or html.
+
+        The page has each system's analysis too. As a `fragment`, it is for putting inside another.
+        """
         if format not in FORMATS:
             raise wrong_value("to", format, f"choose {', '.join(FORMATS)}.")
         grid = replace(self._grid, decimals=decimals)
         if format == "html":
             return page.render_systems(
-                grid.signature, self._lineup.origins, grid.notes, self._sections(), grid
+                grid.signature, self._lineup.origins, grid.notes, self._sections, grid, whole=not fragment
             )
         return (
             terminal.as_text(terminal.systems(grid)) if format == "terminal" else tables.AS_TEXT[format](grid)
         )
 
-    def _sections(self) -> Iterator[page.Section]:
+    @cached_property
+    def _sections(self) -> list[page.Section]:
+        return list(self._analysed())
+
+    def _analysed(self) -> Iterator[page.Section]:
         """The rows were not kept, as they take far more memory than their texts. So they are scored again."""
         figure, baseline = next(iter(self._grid.columns))[1], self._grid.baseline
         for test_set, systems in self._lineup.sets.items():

@@ -1,5 +1,6 @@
 """The page's own HTML. Gradio escapes nothing, so all of it comes from templates that do."""
 
+import math
 import re
 from pathlib import Path
 from typing import Any
@@ -23,7 +24,7 @@ _templates = jinja2.Environment(
 )
 _templates.filters |= {
     "number": "{:,}".format,
-    "percent": "{:.1%}".format,
+    "percent": lambda rate, decimals=1: "n/a" if math.isnan(rate) else f"{rate:.{decimals}%}",
     "fault_sentence": fault_sentence,
     "isolated": _QUOTED.split,
 }

@@ -7,7 +7,7 @@ import tomllib
 from enum import StrEnum
 from importlib.metadata import version
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from huggingface_hub import HfApi, SpaceCard, SpaceCardData, get_token
@@ -48,7 +48,7 @@ def assemble(folder: Path, module: Module, repo: str, *, static: bool = False) -
         (folder / "index.html").write_text(
             draw("static", title=title, repo=repo, kind=kind), encoding="utf-8"
         )
-        runs = {"sdk": "static", "app_file": "index.html"}
+        runs: dict[str, Any] = {"sdk": "static", "app_file": "index.html"}
     else:
         _add_app(folder, first_tab)
         runs = {
@@ -58,7 +58,7 @@ def assemble(folder: Path, module: Module, repo: str, *, static: bool = False) -
             "app_file": "app.py",
         }
     card = SpaceCard((source / "README.md").read_text(encoding="utf-8"))
-    looks = {
+    looks: dict[str, Any] = {
         "title": title,
         "emoji": emoji,
         "colorFrom": "green",

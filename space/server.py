@@ -29,6 +29,8 @@ _THEME = gr.themes.Default(
 ).set(
     button_primary_background_fill="*primary_700",
     button_primary_background_fill_hover="*primary_800",
+    button_primary_background_fill_dark="*primary_700",
+    button_primary_background_fill_hover_dark="*primary_800",
     block_title_text_color="*body_text_color",
     checkbox_border_color_dark="*neutral_500",
     color_accent="*primary_600",

@@ -18,6 +18,7 @@ class _Origin(NamedTuple):
     lines: Sequence[int]  # empty where the format has none
     notes: tuple[Message, ...]
     has_cells: bool
+    described: str
 
 
 _origins: WeakKeyDictionary[Any, _Origin] = WeakKeyDictionary()
@@ -25,7 +26,7 @@ _origins: WeakKeyDictionary[Any, _Origin] = WeakKeyDictionary()
 
 def read_from(table: Table, lines: Sequence[int], dataset: Any) -> Any:
     kept = array("q", lines if len(lines) == len(dataset) else ())
-    _origins[dataset] = _Origin(table.name, kept, tuple(table.notes), table.has_cells)
+    _origins[dataset] = _Origin(table.name, kept, tuple(table.notes), table.has_cells, table.origin)
     return dataset
 
 
@@ -40,5 +41,7 @@ def with_origin(table: Table, dataset: Any) -> Table:
             start, end = end, end + len(cells[columns[0]])
             yield Batch(cells, list(origin.lines[start:end]) or None)
 
-    name, _, notes, has_cells = origin
-    return replace(table, name=name, read=read, notes=list(notes), warned=notes, has_cells=has_cells)
+    name, _, notes, has_cells, described = origin
+    return replace(
+        table, name=name, read=read, notes=list(notes), warned=notes, has_cells=has_cells, origin=described
+    )

@@ -59,7 +59,8 @@ def render_systems(
 ) -> str:
     """A page on several systems, under their table or the verdict on two."""
     values = {"signature": signature, "origins": origins, "notes": notes, "sections": sections, "grid": grid}
-    frame = {"title": "Systems compared by PolyWER", "body": "systems.html", "longest": None}
+    longest = None if whole else FRAGMENT_STEPS
+    frame = {"title": "Systems compared by PolyWER", "body": "systems.html", "longest": longest}
     return _fill("page.html" if whole else "systems.html", **values, **frame, verdict=verdict)
 
 

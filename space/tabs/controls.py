@@ -26,13 +26,14 @@ def add_options() -> Controls:
     models = [(model or "The config's own", model) for model in offered_models()]
     languages = [tuple(language.split(":")) for language in _LANGUAGES.split()]
     share = {"minimum": 0, "maximum": 1, "step": 0.01}
-    options = {
+    options: dict[str, tuple[Any, str, dict[str, Any]]] = {
         "language": (
             gr.Dropdown,
             "The main one first, for its own spellings and numbers. Type any other's ISO code.",
             {"choices": languages, "multiselect": True, "allow_custom_value": True},
         ),
         "alternatives": (gr.Checkbox, "Read { going to / gonna }, (uh) and <*> in a reference.", {}),
+        "optional_fillers": (gr.Checkbox, "Either side may leave out uh, um and their like.", {}),
         "cer_threshold": (gr.Slider, "The share of a transliteration's letters that may differ.", share),
         "cosine_threshold": (gr.Slider, "How close in meaning a word must be to the translation.", share),
         "normalizer": (

@@ -16,6 +16,10 @@ from space.work.systems import ROLES, THEIR_LABELS
 from space.work.wording import LABELS, notes_of
 
 _NONE = ("(none)", "")
+_OF_A_LONG_TABLE = {
+    "system_column": "If a column names each row's.",
+    "set_column": "For a table of systems by sets.",
+}
 
 
 class DatasetTab:
@@ -36,6 +40,10 @@ class DatasetTab:
                             "their_column": box(THEIR_LABELS["prediction_column"]),
                             "their_sheet": box(THEIR_LABELS["sheet"]),
                         }
+                        with gr.Row():
+                            self._columns |= {
+                                name: _column(LABELS[name], info) for name, info in _OF_A_LONG_TABLE.items()
+                            }
                     with gr.Accordion("More options", open=False):
                         self._columns["more_references"] = _columns(LABELS["more_references"])
                         settings |= add_options()
@@ -69,7 +77,7 @@ class DatasetTab:
                 choice = {"choices": names, "value": []}
                 if not select.multiselect:
                     choice = {"choices": [_NONE, *names], "value": guesses.get(name) or ""}
-                updates[select] = gr.update(**choice, visible=name == "by" or not is_paired)
+                updates[select] = gr.update(**choice, visible=name in ("by", "set_column") or not is_paired)
         return draw("preview", files=as_typed(source.arguments), rows=rows, guesses=guesses), updates
 
 
@@ -80,24 +88,28 @@ def score(values: Values, tell: Tell) -> str:
     found = systems.systems_of(source, values, _visitor(values))
     scored = dataset.score(found, values, tell)
     tell("Writing the report")
-    reports = list(scored.reports.values())
     return draw(
         "dataset",
         files=as_typed(source.arguments),
-        columns=found[0].columns,
         scored=scored,
-        comparison=polywer_metric.compare(*reports, moved=3) if len(reports) == 2 else None,
-        notes=notes_of(note for report in reports for note in report.notes),
-        downloads=downloads.write(scored.reports),
+        notes=_notes(scored),
+        downloads={name: downloads.of_report(report) for name, report in scored.reports.items()},
+        table_downloads=scored.table and downloads.of_table(scored.table),
     )
+
+
+def _notes(scored: dataset.Scored) -> list[str]:
+    """The table has its systems' notes too."""
+    [result] = [scored.table] if scored.table else scored.reports.values()
+    return notes_of(result.notes)
 
 
 def _visitor(values: Values) -> str:
     return str(values["memory"].setdefault("visitor", uuid.uuid4()))
 
 
-def _column(label: str) -> gr.Dropdown:
-    return gr.Dropdown([_NONE], value="", label=label, min_width=150, interactive=True)
+def _column(label: str, info: str | None = None) -> gr.Dropdown:
+    return gr.Dropdown([_NONE], value="", label=label, info=info, min_width=150, interactive=True)
 
 
 def _columns(label: str) -> gr.Dropdown:

@@ -78,9 +78,9 @@ def score(values: Values, tell: Tell) -> str:
     if "find_translations" in chosen.options or ("translations" in columns and not story):
         tell("Scoring. If this is the first need of the embedding model, loading it can take a minute.")
     report = utterance.score(columns | chosen.options)
-    script = recipes.scoring_script(columns | chosen.options)
+    recipe = recipes.scoring_script(columns | chosen.options)
     return draw(
-        "utterance", report=report, chosen=chosen, story=story, notes=notes_of(report.notes), script=script
+        "utterance", report=report, chosen=chosen, story=story, notes=notes_of(report.notes), recipe=recipe
     )
 
 

@@ -9,8 +9,9 @@ import polywer_metric
 from space import settings
 from space.work import options, recipes, sources
 from space.work.jobs import Lane, Tell
-from space.work.reading import as_typed
+from space.work.reading import Reading
 from space.work.systems import System
+from space.work.table import tabulated
 from space.work.wording import LABELS
 
 # A batch holds the embedding model, for which other visitors may be waiting.
@@ -32,9 +33,11 @@ class InvalidRowsError(ValueError):
 
 
 class Scored(NamedTuple):
-    reports: dict[str, "polywer_metric.Report"]  # by system
+    reports: dict[str, "polywer_metric.Report"]  # by system; none where a column names each row's system
+    table: Any  # a ResultsTable, if there are several systems or test sets
+    comparison: Any  # a Comparison, if there are just two systems
     chosen: options.Chosen
-    recipe: tuple[str, str]  # its title and its code
+    recipe: recipes.Recipe
 
 
 def score(systems: Sequence[System], values: Mapping[str, Any], tell: Tell) -> Scored:
@@ -48,16 +51,39 @@ def score(systems: Sequence[System], values: Mapping[str, Any], tell: Tell) -> S
     if dict(systems[0].reading.options).get("speakers"):
         chosen.options["speakers"] = True
     embeds = "translation" in texts[0] or "find_translations" in chosen.options
-    characters = _checked_size(texts, embeds)
-    shared = chosen.options | _breakdown(systems[0], values["by"])
-    shared |= sources.skipping(values, "on_invalid")
-    is_short = characters * (10 if embeds else 1) <= settings.SHORT_JOB_CHARACTERS
+    is_short = _checked_size(texts, embeds) * (10 if embeds else 1) <= settings.SHORT_JOB_CHARACTERS
     with nullcontext() if is_short else _LONG_JOBS.turn(tell):
         for system in systems:
             tell(f"Checking {system.name}")
             _check(system, chosen.options, skipping=values["on_invalid"])
-        reports = {system.name: _score(system, shared, embeds, tell) for system in systems}
-    return Scored(reports, chosen, _recipe(systems, shared))
+        return _scored(systems, values, chosen, embeds, tell)
+
+
+def _scored(
+    systems: Sequence[System], values: Mapping[str, Any], chosen: options.Chosen, embeds: bool, tell: Tell
+) -> Scored:
+    first, long = systems[0], {name: values[name] or "" for name in ("system_column", "set_column")}
+    shared = chosen.options | _breakdown(first, values["by"]) | sources.skipping(values, "on_invalid")
+    if isinstance(first.reading.arguments[0], Reading) and not values["id"]:
+        shared["id_column"] = ""  # joined to one table, they are all in its order
+    each_alone = () if long["system_column"] else systems
+    reports = {system.name: _score(system, shared, embeds, tell) for system in each_alone}
+    if len(systems) == 1 and not any(long.values()):
+        return Scored(
+            reports, None, None, chosen, recipes.command("score", first.reading, first.columns | shared)
+        )
+    tell("Making the table")
+    # An empty name keeps the library from guessing that column.
+    named = {
+        name: column for name, column in long.items() if column or name == "set_column" or len(systems) == 1
+    }
+    table, recipe = tabulated(systems, named | shared | sources.skipping(values, "on_unmatched"))
+    table.to("html")  # its analysis scores the rows again, which belongs to this job's turn
+    comparison = None
+    if len(reports) == 2 and not long["set_column"]:
+        a, b = reports.values()
+        comparison = polywer_metric.compare(a, b, by=shared.get("by"), moved=0)
+    return Scored(reports, table, comparison, chosen, recipe)
 
 
 def _texts(system: System) -> dict[str, list[Any]]:
@@ -127,17 +153,3 @@ def _score(system: System, shared: Mapping[str, Any], embeds: bool, tell: Tell) 
     return polywer_metric.score_dataset(
         system.rows, num_proc=1, batch_size=batch_size, progress=progress, **system.columns, **shared
     )
-
-
-def _recipe(systems: Sequence[System], shared: Mapping[str, Any]) -> tuple[str, str]:
-    first = systems[0].reading
-    if len(systems) > 1:
-        calls = {each.name: (each.reading.script(first), each.columns | shared) for each in systems}
-        return "The same in Python", recipes.systems_script(first.script(), calls)
-    files = as_typed(first.arguments)
-    flags = {name: as_typed(value) for name, value in first.options} | systems[0].columns | dict(shared)
-    flags.pop("text_columns", None)  # the command knows them by its other flags
-    flags = {"tier" if name == "tiers" else name: value for name, value in flags.items()}
-    if first.function == "read_paired":
-        files, flags = [], {"ref": files[0], "hyp": files[1], **flags}
-    return "The same on the command line", recipes.command("score", files, flags)

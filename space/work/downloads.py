@@ -1,27 +1,43 @@
-"""The files that go with a result."""
+"""The files that go with a result, as addresses by label. The addresses cannot be guessed."""
 
 import secrets
-from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 
 import polywer_metric
 from space.work import storage
 
+_TABLES = {
+    "Table (CSV)": ("csv", "table.csv"),
+    "Table (Markdown)": ("markdown", "table.md"),
+    "Table (LaTeX)": ("latex", "table.tex"),
+    "Table and analysis (HTML)": ("html", "systems.html"),
+}
 
-def write(reports: Mapping[str, "polywer_metric.Report"]) -> dict[str, dict[str, str]]:
-    """Each system's downloads, as addresses by label. They cannot be guessed."""
+
+def of_report(report: "polywer_metric.Report") -> dict[str, str]:
+    report.write_rows(rows := _new_file("rows.csv"))
+    return {
+        "Per-row results (CSV)": _address(rows),
+        "Full report (HTML)": _saved("report.html", report.to_html()),
+    }
+
+
+def of_table(table: Any) -> dict[str, str]:
+    return {label: _saved(name, table.to(format)) for label, (format, name) in _TABLES.items()}
+
+
+def _saved(name: str, text: str) -> str:
+    (path := _new_file(name)).write_text(storage.without_folders(text), encoding="utf-8", errors="replace")
+    return _address(path)
+
+
+def _new_file(name: str) -> Path:
     (folder := storage.root() / secrets.token_hex(16)).mkdir()
-    addresses = {}
-    for number, (system, report) in enumerate(reports.items(), 1):
-        prefix = f"system_{number}_" if len(reports) > 1 else ""
-        rows, page = folder / f"{prefix}rows.csv", folder / f"{prefix}report.html"
-        report.write_rows(rows)
-        page.write_text(storage.without_folders(report.to_html()), encoding="utf-8", errors="replace")
-        addresses[system] = {"Per-row results (CSV)": _address(rows), "Full report (HTML)": _address(page)}
-    return addresses
+    return folder / name
 
 
 def _address(path: Path) -> str:
-    # Escaped, its slashes also keep it from being taken for an upload's name, which loses its folder.
+    # With its slashes escaped, `storage.without_folders` leaves it whole.
     return "gradio_api/file=" + quote(str(path), safe="")

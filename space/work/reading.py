@@ -11,7 +11,6 @@ from typing import Any
 import polywer_metric
 from space import settings
 from space.work import storage
-from space.work.recipes import literal
 
 
 @dataclass(frozen=True)
@@ -55,16 +54,8 @@ class Reading:
     def with_options(self, **options: Any) -> "Reading":
         return Reading.of(self.function, *self.arguments, **(dict(self.options) | options))
 
-    def script(self, first: "Reading | None" = None) -> str:
-        """As Python, in which `rows` holds the result of `first`."""
-
-        def written(argument: Any) -> str:
-            if isinstance(argument, tuple):
-                return f"[{', '.join(map(written, argument))}]"
-            return argument.script(first) if isinstance(argument, Reading) else literal(as_typed(argument))
-
-        parts = [*map(written, self.arguments), *(f"{name}={written(value)}" for name, value in self.options)]
-        return "rows" if self == first else f"polywer_metric.{self.function}({', '.join(parts)})"
+    def with_arguments(self, *arguments: Any) -> "Reading":
+        return Reading(self.function, arguments, self.options)
 
 
 def as_typed(argument: Any) -> Any:

@@ -32,7 +32,7 @@ class Answer(NamedTuple):
     probability: float
     score: float | None  # the sentence's, as a log10 probability; None if it has a blank
     perplexity: float | None
-    script: str
+    recipe: recipes.Recipe
 
 
 def answer(model: Model, sentence: str, n: int, clicked: str = "") -> Answer:
@@ -55,8 +55,8 @@ def answer(model: Model, sentence: str, n: int, clicked: str = "") -> Answer:
     if BLANK not in words:
         score, perplexity = lm.score(words), lm.perplexity(words)
         calls.append("lm.score(sentence), lm.perplexity(sentence)")
-    script = recipes.substitutes_script(model.source, words, calls)
-    return Answer(shaded, chosen, found, rank, probability, score, perplexity, script)
+    recipe = recipes.substitutes_script(model.source, words, calls)
+    return Answer(shaded, chosen, found, rank, probability, score, perplexity, recipe)
 
 
 def _place_of(clicked: str, words: list[Word]) -> int:

@@ -48,7 +48,19 @@ def systems_of(source: Reading, values: Mapping[str, Any], visitor: str) -> list
         found = [System(name, source, rows, columns | {"prediction_column": name}) for name in names]
     if len(found) + len(files) > settings.MAX_SYSTEMS:
         raise ValueError(f"The limit is {settings.MAX_SYSTEMS} systems at a time. Compare fewer.")
-    return _named_apart([*found, *(_of_file(file, found[0], values, visitor) for file in files)])
+    others = [_of_file(file, found[0], values, visitor) for file in files]
+    if others and found[0].columns:  # so that every system's columns have the same names
+        joined = {each.name: _joined(each, each.reading, values) for each in found}
+        if not values["id"]:  # a table is in step with itself
+            joined = {name: reading.with_options(id_column="") for name, reading in joined.items()}
+        found = [System(name, reading, _read(reading, visitor, {}), {}) for name, reading in joined.items()]
+    return _named_apart([*found, *others])
+
+
+def _joined(first: System, theirs: Path | Reading, values: Mapping[str, Any]) -> Reading:
+    columns = {name: tuple(of) if isinstance(of, list) else of for name, of in first.columns.items()}
+    skipping = sources.skipping(values, "on_unmatched", "on_invalid")
+    return Reading.of("read_paired", first.reading, theirs, **columns, **skipping)
 
 
 def _columns(names: list[str], values: Mapping[str, Any]) -> dict[str, Any]:
@@ -82,9 +94,7 @@ def _of_file(file: Path, first: System, values: Mapping[str, Any], visitor: str)
         reading = sources.paired(values, theirs, column)
         assert reading
         return System(file.name, reading, _read(reading, visitor, PAIRED_LABELS | THEIR_LABELS), {})
-    columns = {name: tuple(of) if isinstance(of, list) else of for name, of in first.columns.items()}
-    skipping = sources.skipping(values, "on_unmatched", "on_invalid")
-    reading = Reading.of("read_paired", first.reading, theirs, **columns, **skipping)
+    reading = _joined(first, theirs, values)
     if column or _if_readable(reading, visitor) is None:  # else its column is named as the first one's is
         reading = reading.with_options(prediction_column=column)
     system = System(file.name, reading, _read(reading, visitor, THEIR_LABELS), {})
@@ -98,11 +108,8 @@ def _check_in_step(system: System, values: Mapping[str, Any], visitor: str) -> N
         return  # the library found a column to pair them by
     probe = system.reading.with_options(prediction_column=values["reference"], id_column=values["id"] or "")
     rows = _if_readable(probe, visitor)
-    if rows is None:
-        return
-    theirs, named = rows["prediction"][:], dict(system.reading.options).get("prediction_column")
-    if named in (None, values["reference"]) and theirs == system.rows["prediction"][:]:
-        return  # a column such as `text`, which here holds the predictions
+    if rows is None or (theirs := rows["prediction"][:]) == system.rows["prediction"][:]:
+        return  # it has no such column, or one such as `text` that here holds the predictions
     for id, ours, its in zip(rows["id"][:], rows["reference"][:], theirs, strict=True):
         if str(ours).split() != str(its).split():
             raise ValueError(
@@ -118,7 +125,7 @@ def _if_readable(reading: Reading, visitor: str) -> Any:
         return None
 
 
-def _read(reading: Reading, visitor: str, labels: Mapping[str, str]) -> Any:
+def _read(reading: Reading, visitor: str, labels: dict[str, str]) -> Any:
     try:
         return rows_of(reading, visitor)
     except ValueError as error:

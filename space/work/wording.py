@@ -14,6 +14,7 @@ LABELS = {
     "language": "Languages",
     "alternatives": "Inline alternatives",
     "find_translations": "Find translations",
+    "optional_fillers": "Optional fillers",
     "normalizer": "Normaliser",
     "cer_threshold": "CER threshold",
     "cosine_threshold": "Cosine threshold",
@@ -34,6 +35,8 @@ LABELS = {
     "transliteration_column": "Transliteration",
     "translation_column": "Translation",
     "id_column": "Id",
+    "system_column": "System",
+    "set_column": "Test set",
 }
 
 _KEEP_LETTERS = "Choose the robust config, which keeps every script."
@@ -43,18 +46,21 @@ _SENTENCES = {
     "hub-unreadable": "The download of {dataset} from the Hub failed. Try again, or upload its file.",
     "loose-threshold": "With this model, a cosine threshold of {threshold} accepts over {share:.0%} of "
     "random word pairs, so wrong words can pass as translations. Raise it under “More options”.",
+    "name-the-language": "Some words differ only as the language {language!r} allows. If the text is in it, "
+    "choose it under “Languages”.",
     "no-hub-table": "{dataset} holds no Parquet, CSV or JSON file for that split. Upload its text.",
     "one-reference": "The published config takes one reference. For more, choose the robust config.",
     "robust-only": "Only the robust config has “{option}”. Choose that config, or undo the option.",
     "one-side": "{file} is {format}, which holds one side only. Give it under “Two files”.",
     "skipped-rows": "Skipped {rows}.",
+    "spans": "Read as switched spans: {listing}.",
     "unread-alternatives": "The references have {{ inline / alternatives }}, which were scored as plain "
     "words. To read them, tick “Inline alternatives” under “More options”.",
     "unusable-model": "The embedding model could not be loaded on this server. Score without translations.",
     "whole-sentence-translations": "The translations change most words outside the [brackets], so a system "
     "that translates everything scores as right. If they translate whole sentences, leave them out.",
 }
-_REMEDIES = {"erased-words": _KEEP_LETTERS, "missing": "Leave the cell empty only where nothing was said."}
+_REMEDIES = {"erased-words": _KEEP_LETTERS, "missing": "Give it its text, or an empty one for silence."}
 _HUB_REFUSALS = {
     402: "The Hub will not send more to this server, which has used up its allowance of downloads.",
     429: "The Hub is getting too many requests from this server. Try again in a few minutes.",
@@ -69,6 +75,8 @@ def worded(message: Any, labels: Mapping[str, str] = LABELS) -> str:
             return f"the option {option}, which only the command and Python have"
         if option == "config" and value:
             return f"the {value} config"
+        if value == "False":
+            return f"“{labels[option]}” unticked"
         value = "(none)" if value == '""' else value
         return f"“{labels[option]}”" if value in ("", "True", "skip") else f"“{labels[option]}: {value}”"
 
@@ -107,7 +115,7 @@ def _hub_refusal(error: BaseException | None) -> str | None:
         return "That repository is gated, and this page can read only those that are open to all."
     if isinstance(error, RepositoryNotFoundError):
         return "The Hub has no such public repository. Check its name."
-    return _HUB_REFUSALS.get(error.response.status_code) if error else None
+    return _HUB_REFUSALS.get(error.response.status_code) if isinstance(error, HfHubHTTPError) else None
 
 
 def checked_text(name: str, text: object) -> str:

@@ -17,6 +17,8 @@ page = browser.page
 PATIENCE = int(
     os.environ.get("PATIENCE", 120_000)
 )  # milliseconds, as a first answer may have to compile kernels
+# A job that is long for this server is still too small to need the compiler.
+START = "from space import settings; settings.SHORT_JOB_CHARACTERS = 1_000; import app"
 
 
 @pytest.fixture(scope="session")
@@ -44,7 +46,7 @@ def server(hub, model_folder, tmp_path_factory):
     environment = hub.environment(home) | {"HF_TOKEN": TOKEN, "POLYWER_MODELS": model_folder}
     environment = without_the_checkout(environment) | {"TMPDIR": str(tmp_path_factory.mktemp("files"))}
     environment["FASTSUBS_CACHE"] = str(tmp_path_factory.mktemp("indexes"))
-    with serving(["-S", "app.py"], folder, environment, seconds_to_stop=0) as address:
+    with serving(["-S", "-c", START], folder, environment, seconds_to_stop=0) as address:
         yield address
 
 

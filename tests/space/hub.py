@@ -32,7 +32,7 @@ _RATE_LIMIT = {"RateLimit": '"api";r=0;t=1', "RateLimit-Policy": '"fixed window"
 
 
 class Hub(LoopbackHub):
-    """A download of a file named slow sets `asked`, and waits for `released`. One named dropped breaks off.
+    """A download of a file named dropped breaks off.
 
     The owners `limited`, `spent` and `free` get 429, 402 for a download, and 402 for a Gradio Space.
     """
@@ -40,8 +40,14 @@ class Hub(LoopbackHub):
     def __init__(self):
         super().__init__()
         self.asked, self.released = threading.Event(), threading.Event()
-        self.created = []
+        self.created, self.held = [], None
         self._server.RequestHandlerClass = _Handler
+
+    def hold(self, file):
+        """A download of that file now sets `asked`, and waits for `released`."""
+        self.held = file
+        self.asked.clear()
+        self.released.clear()
 
     def files(self, name):
         repository = self.repositories["space", name]
@@ -59,7 +65,7 @@ class _Handler(loopback_hub._Handler):
             self.send_header("Content-Length", "808")
             self.end_headers()
             return self.wfile.write(b"ref,hyp\na b,a c\n")
-        if "/slow." in self.path and self.command == "GET":
+        if self.path.endswith(f"/{self.server.hub.held}") and self.command == "GET":
             self.server.hub.asked.set()
             self.server.hub.released.wait(120)
         return super().do_GET()

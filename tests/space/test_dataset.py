@@ -1,11 +1,15 @@
 """A visitor's table, from the upload to the report."""
 
+import shlex
 from collections import defaultdict
+from pathlib import Path
 
 import pytest
 from datasets import Dataset
+from typer.testing import CliRunner
 
 import polywer_metric
+from polywer_metric.cli.app import app
 from space import settings
 from space.work import dataset, options, sources, systems
 from space.work.jobs import Job, untold
@@ -98,7 +102,7 @@ def test_another_systems_file_may_be_bare_or_whole_but_not_out_of_step(upload):
         "b.csv": 0.75,
         "c.txt": 0,
     }
-    shuffled = upload(d_csv="ref,mine\nc d,c d\na b,a b\n")
+    shuffled = upload(d_csv="ref,mine\nc d,c x\na b,a b\n")
     assert "d.csv has another reference" in refusal(results=first, prediction="mine", their_files=shuffled)
     ragged = upload(e_csv="id,hyp\n1,a\n2,b,c\n")
     assert refusal(results=first, prediction="mine", their_files=ragged).startswith("e.csv, line 3")
@@ -166,3 +170,39 @@ def test_a_long_job_waits_its_turn_and_stops_when_it_is_left(results, monkeypatc
     assert job.future.result(60) is None
     assert not [news for news in heard if news.startswith("Scoring")]
     assert Job(work, None).future.result(60).reports["hyp"].words == 4
+
+
+def cells(table):
+    return {key: cell.value for key, cell in table.cells.items() if key[2] == "polywer"}
+
+
+def test_a_long_file_gives_systems_by_test_sets(upload):
+    rows = ["a b,a b,big,news", "a b,a x,small,news", "c,x,big,talk", "c,c,small,talk"]
+    long = upload(long_csv="\n".join(["ref,hyp,model,corpus", *rows]))
+    result = scored(results=long, system_column="model", set_column="corpus")
+    expected = {("big", "news"): 0, ("small", "news"): 0.5, ("big", "talk"): 1, ("small", "talk"): 0}
+    assert {key[:2]: value for key, value in cells(result.table).items()} == expected
+    assert not result.reports  # one figure over all systems would mean nothing
+
+
+@pytest.mark.parametrize("case", ["columns", "long", "sets", "files", "files and columns"])
+def test_the_code_under_a_table_gives_that_table(case, upload, monkeypatch):
+    first = upload(a_csv="id,ref,hyp,other,model,corpus\n1,a b,a b,x b,m,c\n1,a b,x x,a b,n,c\n")
+    if case != "long":
+        first = upload(a_csv="id,ref,hyp,other,model,corpus\nu1,a b,a b,x b,m,c\nu2,c d,x x,c d,n,d\n")
+    one, two = upload(one_txt="u1 a b\nu2 c x\n", two_txt="u2 x x\nu1 x b\n")
+    controls = {
+        "columns": {"their_columns": ["other"]},
+        "long": {"system_column": "model"},
+        "sets": {"set_column": "corpus"},
+        "files": {"kind": sources.TWO_FILES, "references": first, "hypotheses": [one], "their_files": [two]},
+        "files and columns": {"their_columns": ["other"], "their_files": [two], "set_column": "corpus"},
+    }
+    result = scored(results=first, id="id", **controls[case])
+    monkeypatch.chdir(Path(one["path"]).parent)
+    if case == "files and columns":
+        exec(result.recipe.code, {"print": (printed := []).append})
+        assert cells(printed[0]) == cells(result.table)
+    else:
+        done = CliRunner().invoke(app, [*shlex.split(result.recipe.code)[1:], "--to", "csv"])
+        assert done.stdout.replace(".txt", "").split() == result.table.to("csv").replace(".txt", "").split()

@@ -1,6 +1,7 @@
 """The second tab in Chromium."""
 
 import csv
+import re
 import shutil
 
 import pytest
@@ -79,6 +80,11 @@ def test_a_files_figure_is_the_commands_and_is_current_only_while_its_inputs_sta
     figures = [f"{both['a']:.2%}", f"{both['b']:.2%}", f"{100 * both['difference']:+.2f}"]
     expect(visitor.current.locator("#comparison .rate strong")).to_have_text(figures)
     expect(visitor.current).to_contain_text("system_b is better than system_a")
+    cells = visitor.run_command(tmp_path)["cells"]
+    cells.sort(key=lambda cell: cell["system"])
+    shown = visitor.current.locator(".pw-systems td")
+    expect(shown).to_have_text([re.compile(rf"^{100 * cell['value']:.2f}") for cell in cells])
+    assert "\\toprule" in visitor.download("Table (LaTeX)")
 
 
 def test_other_systems_files_are_joined_and_go_with_the_first_file(page, visit, save, tmp_path, monkeypatch):
@@ -105,7 +111,8 @@ def test_other_systems_files_are_joined_and_go_with_the_first_file(page, visit, 
     expect(visitor.current.locator("#comparison .rate strong")).to_have_text(["25.00%", "75.00%", "+50.00"])
     expect(visitor.current.locator("#comparison")).to_contain_text("theirs.xlsx")
     monkeypatch.chdir(tmp_path)
-    assert "75" in str(visitor.run_python()[0])
+    with pytest.warns(UserWarning, match="2 rows"):
+        assert visitor.run_python()[0].cells["theirs.xlsx", "", "polywer"].value == 0.75
 
     add = page.locator("#results-file").get_by_role("button", name="Upload a file", exact=True).first
     with page.expect_file_chooser() as chooser:
@@ -164,7 +171,6 @@ def test_an_awkward_file_on_a_phone(page, visit, save, tmp_path):
     expect(visitor.current.locator("td").first).to_have_text(f"Line 4 {MARKUP}")
 
 
-@pytest.mark.skip(reason="the report shows only the largest groups")
 def test_every_group_is_on_the_page_and_in_the_report(visit, save):
     rows = [f"a b c d,a b c d,good{number}" for number in range(35)] + [
         f"a,x,bad{number}" for number in range(5)
@@ -214,10 +220,11 @@ def test_two_files_and_recordings(page, visit, save, tmp_path):
     assert visitor.run_command(tmp_path)["polywer"] == 1
 
 
-def test_a_hub_dataset_and_a_slow_job_that_a_new_upload_overtakes(page, visit, hub, save):
+def test_a_hub_dataset_and_a_result_that_lands_after_a_change(page, visit, hub, save):
     hub.add("owner/results", {"train.csv": TABLE + "e,e\n", "dev.csv": TABLE}, "dataset")
     hub.add("owner/slow", {"dev/slow.csv": TABLE}, "dataset")
-    hub.requests.clear(), hub.asked.clear(), hub.released.clear()
+    hub.requests.clear()
+    hub.hold("slow.csv")
     visitor = visit("A dataset")
     visitor.tick("The Hub")
     visitor.type(Public_dataset="https://huggingface.co/datasets/owner/results")

@@ -62,7 +62,7 @@ def test_what_is_shown_is_what_the_command_scores(page, visit, tmp_path):
 def test_a_hub_model_is_loaded_abandoned_and_loaded_again(page, visit, hub, client):
     hub.add("owner/fish", {"lm/small.arpa": ARPA})
     hub.add("owner/slow", {"slow.arpa": ARPA})
-    hub.asked.clear(), hub.released.clear()
+    hub.hold("slow.arpa")
     visitor = visit("Substitutes")
     loading = re.compile("(Looking for|Downloading|Indexing) the model")
     visitor.unfold("Use another model")

@@ -15,13 +15,29 @@ def rates(visitor):
     return visitor.current.locator(".rate").filter(has_text="WER").locator("strong")
 
 
+def left_edge_of(element, word):
+    return element.evaluate(
+        """(element, word) => {
+            const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT), range = new Range();
+            while (!texts.nextNode().data.includes(word));
+            const start = texts.currentNode.data.indexOf(word);
+            range.setStart(texts.currentNode, start);
+            range.setEnd(texts.currentNode, start + word.length);
+            return range.getBoundingClientRect().left;
+        }""",
+        word,
+    )
+
+
 def test_the_examples_and_their_python_agree_with_the_command(page, visit, server, tmp_path):
     requests = []
     page.on("request", lambda request: requests.append(request.url))
     visitor = visit()
     expect(rates(visitor)).to_have_text(["16.7%", "66.7%"])
-    kinds = ["translated 0", "transliterated 0", "transliterated 0", "deleted 1"]
+    kinds = ["translated 0", "transliterated 0", "deleted 1"]
     expect(visitor.current.locator(".pw-step small")).to_have_text(kinds)
+    first, second = (left_edge_of(visitor.current.locator(".pw-alignment"), word) for word in ("كوفي", "شوب"))
+    assert first > second  # Arabic under an English span still reads from the right
     expect(visitor.box("Reference")).to_have_css("unicode-bidi", "plaintext")
     expect(visitor.box("Transliteration")).to_have_accessible_name(
         "Transliteration The whole reference again, with its [bracketed words] in the main script."
@@ -33,7 +49,8 @@ def test_the_examples_and_their_python_agree_with_the_command(page, visit, serve
     row = {role.lower(): visitor.box(role).input_value() for role in ("Reference", "Prediction")}
     (tmp_path / "row.jsonl").write_text(json.dumps(row))
     result = command("polywer score row.jsonl --config robust", tmp_path)
-    assert visitor.run_python() == [result["polywer"], result["wer"]] == pytest.approx([1 / 7, 4 / 7])
+    assert visitor.run_python() == [result["polywer"], result["polycer"], result["wer"]]
+    expect(visitor.current.locator(".rate").last).to_contain_text(f"PolyCER{result['polycer']:.1%}")
 
     visitor.tick("published")
     expect(visitor.refusal).to_contain_text("Choose the robust config, which keeps every script.")
@@ -90,6 +107,6 @@ def test_each_option_scores_again(page, visit):
     expect(rates(visitor)).to_have_text(["50.0%", "50.0%"])
     visitor.choose("Languages", "Turkish")
     expect(rates(visitor)).to_have_text(["0.0%", "0.0%"])
-    assert visitor.run_python() == [0, 0]
+    assert visitor.run_python() == [0, 0, 0]
     visitor.tick("published")
     expect(visitor.refusal).to_contain_text("Only the robust config has “")

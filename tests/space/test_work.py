@@ -54,7 +54,7 @@ assert "torch" not in sys.modules
 
 def test_the_python_holds_any_text_as_text():
     arguments = {"references": ['"); x=null,\n\\ \u2028 😀'], "cosine_threshold": None}
-    call = ast.parse(recipes.scoring_script(arguments)).body[1].value
+    call = ast.parse(recipes.scoring_script(arguments).code).body[1].value
     assert {keyword.arg: ast.literal_eval(keyword.value) for keyword in call.keywords} == arguments
 
 

@@ -86,6 +86,7 @@ class Visitor:
 def command(line, folder, text=None, index=None):
     """The JSON that one of the project's commands prints; of several values, the one at `index`."""
     program, *arguments = shlex.split(line)
-    arguments = [Path(sys.executable).with_name(program), *arguments, "--json"]
+    arguments = [Path(sys.executable).with_name(program), *arguments]
+    arguments += ["--to", "json"] if "table" in arguments[1:2] else ["--json"]
     printed = subprocess.check_output(arguments, cwd=folder, input=text, encoding="utf-8")
     return json.loads(printed if index is None else printed.splitlines()[index])

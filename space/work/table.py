@@ -1,0 +1,31 @@
+"""The table of several systems or test sets, and the code that gives the same."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import polywer_metric
+from space.work import recipes
+from space.work.reading import Folder
+from space.work.systems import System
+
+_FIGURES = ["polywer", "polycer", "wer"]
+
+
+def tabulated(systems: Sequence[System], shared: Mapping[str, Any]) -> tuple[Any, recipes.Recipe]:
+    first, keywords = systems[0], {"figures": _FIGURES, **shared}
+    if all(system.columns for system in systems):  # they are columns of one table
+        keywords = first.columns | {"prediction_column": [each.name for each in systems]} | keywords
+        recipe = recipes.command("table", first.reading, keywords)
+        return polywer_metric.tabulate(first.rows, **keywords), recipe
+    table = polywer_metric.tabulate({system.name: system.rows for system in systems}, **keywords)
+    readings = [system.reading for system in systems]
+    hypotheses = tuple(reading.arguments[1] for reading in readings)
+    if (
+        all(isinstance(each, Path | Folder) for each in hypotheses)
+        and len({of.options for of in readings}) == 1
+    ):
+        together = first.reading.with_arguments(first.reading.arguments[0], hypotheses)
+        if isinstance(together.arguments[0], Path | Folder | tuple):
+            return table, recipes.command("table", together, keywords)
+    return table, recipes.table_script({system.name: system.reading for system in systems}, keywords)
