@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import accumulate
 from pathlib import Path
 
 from polywer_metric.io.folders import name_of_file
@@ -34,9 +33,10 @@ class Recording(list[Utterance]):
                 raise fault(file, utterance.line, limit)
         if not format.in_order:
             # An utterance with no time follows the one before it.
-            starts = accumulate((each.start for each in recording), lambda a, b: a if b is None else b)
-            timed = sorted(zip(starts, recording, strict=True), key=lambda pair: pair[0] or 0)
-            recording[:] = [utterance for _, utterance in timed]
+            starts: list[float] = []
+            for each in recording:
+                starts.append(each.start if each.start is not None else starts[-1] if starts else 0)
+            recording[:] = [recording[place] for place in sorted(range(len(starts)), key=starts.__getitem__)]
         return recording
 
 

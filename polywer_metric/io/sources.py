@@ -196,7 +196,7 @@ def _is_on_hub(source: str) -> bool:
     return bool(REPO_ID.fullmatch(source)) and not is_file_name and not Path(source).exists()
 
 
-def _refuse_unused(source: object, kind: str, **options: str | None) -> None:
+def _refuse_unused(source: object, kind: str, **options: object) -> None:
     for option, value in options.items():
         if value is not None:
             template = f"{{file}} is {{kind}}, and has no {option}s. Leave out <{option}=>."

@@ -1,6 +1,7 @@
 """Whose each utterance is, from a Kaldi `utt2spk` or from trn ids."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cache, partial
 from os import PathLike
 from pathlib import Path
@@ -33,7 +34,7 @@ def with_speakers(table: Table, references: Input, utt2spk: str | PathLike[str] 
             yield Batch({name: (cells | speakers)[name] for name in columns}, lines)
 
     columns = [name for name in table.columns if fold(name) != "speaker"]
-    return Table(table.name, [*columns, "speaker"], read, table.size, table.notes)
+    return replace(table, columns=[*columns, "speaker"], read=read)
 
 
 def _looking_up(file: File, table: Table, *, strict: bool) -> Callable[[str], str]:

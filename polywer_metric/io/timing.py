@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
@@ -44,7 +45,7 @@ def as_rows(joined: Table, settings: Reading, *, by_segment: bool) -> Table:
             yield Batch(cells, lines if all(lines or ()) else None)
 
     size = None if by_segment else joined.size
-    return Table(joined.name, list(dict.fromkeys([*joined.columns, *added])), read, size, joined.notes)
+    return replace(joined, columns=list(dict.fromkeys([*joined.columns, *added])), read=read, size=size)
 
 
 def _cells(recording: dict[str, Any], part: _Part) -> dict[str, Any]:

@@ -108,7 +108,7 @@ class SpeakerScorer:
     def _measure(self, texts: Sequence[tuple[str, str]]) -> np.ndarray:
         """A pair that cannot be aligned counts as wholly wrong."""
         found = self._errors(texts)
-        for row in np.flatnonzero(np.isnan(found[:, 0])):
+        for row in np.flatnonzero(np.isnan(found[:, 0])).tolist():
             found[row] = np.array([WHOLE, 1]) * max(map(len, texts[row]))
         return found
 

@@ -82,7 +82,7 @@ def many_recordings(folder):
     """Ten minutes each, as a subtitle file a side."""
     for side in "ref", "hyp":
         (folder / side).mkdir()
-    for start, end in (0, 100), (100, 1_000):
+    for start, end in (0, 250), (250, 1_000):
         for seed in range(start, end):
             for side, turns in zip(("ref", "hyp"), meeting(seed, 1_700, 3), strict=True):
                 spoken = [turn for turn in turns if turn.text]

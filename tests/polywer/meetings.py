@@ -11,10 +11,13 @@ WORDS = ["".join(_CHANCE.choices(_SYLLABLES, k=1 + min(rank // 40, 2))) for rank
 _ZIPF = list(accumulate(1 / rank for rank in range(1, len(WORDS) + 1)))
 
 
-def meeting(seed, words=10_000, speakers=8, found=None, misheard=0.2, confused=0.08, phrase=None):
+def meeting(seed, words=10_000, speakers=8, found=None, misheard=0.2, confused=0.08):
     """The reference's turns and the prediction's, which has `found` speakers. 10,000 words are an hour."""
     chance = random.Random(seed)
-    phrase = phrase or (lambda: chance.choices(WORDS, cum_weights=_ZIPF, k=chance.randint(1, 25)))
+
+    def phrase():
+        return chance.choices(WORDS, cum_weights=_ZIPF, k=chance.randint(1, 25))
+
     labels = chance.sample(range(found or speakers), found or speakers)
     said, heard, time = [], [], 0.0
     while words > 0:

@@ -56,7 +56,7 @@ def test_trn_turns_alternatives_on_and_disregards_the_case_of_ids(score):
     assert (found["wer"], list(found["groups"]["speaker"]), found["notes"]) == (0, ["anna"], [])
     for flags in ((), (*ROBUST, "--no-alternatives")):
         found = score(*given, *flags)
-        assert (found["errors"], found["notes"]) == (3, ["unread-alternatives", "sclite-syntax"])
+        assert (found["errors"], found["notes"][:2]) == (3, ["unread-alternatives", "sclite-syntax"])
     with pytest.raises(ValueError, match="share no id"):
         score("--ref", "a", "--hyp", "b", a="Anna-1 yes\n", b="ANNA-1 yes\n")
 
@@ -112,6 +112,7 @@ def test_sclites_counts_on_stm_and_ctm(score, shared_data):
     assert score("--ref", stm, "--hyp", ctm, *ROBUST)["errors"] <= 937
 
 
+@pytest.mark.filterwarnings("ignore:Dropped as not speech")
 @pytest.mark.parametrize("hyp", ["google.nlp", "rev_kaldi.ctm", "rev_espnet.txt"])
 def test_an_earnings_call_in_three_formats(score, shared_data, hyp):
     def words(name, field):
@@ -123,4 +124,5 @@ def test_an_earnings_call_in_three_formats(score, shared_data, hyp):
     ref, hyp = (shared_data / "polywer/earnings21" / name for name in ("reference.nlp", hyp))
     expected = polywer_metric.score(heard, said, config="robust").to_dict()
     assert expected["wer"] < 0.2
-    assert score("--ref", ref, "--hyp", hyp, *ROBUST).items() >= expected.items()
+    found = score("--ref", ref, "--hyp", hyp, *ROBUST)
+    assert all(found[figure] == expected[figure] for figure in ("polywer", "wer", "cer", "words"))

@@ -103,6 +103,15 @@ def test_the_search_of_a_long_meeting_finds_what_aligning_every_pair_does(monkey
     assert paired(said, heard).errors == exact
 
 
+@pytest.mark.filterwarnings("ignore:WER is least under another")
+def test_the_search_finds_speakers_who_share_no_word_with_their_partners(monkeypatch):
+    monkeypatch.setattr(pairing, "EVERY_PAIR_CELLS", 0)
+    words = {"computer": "कंप्यूटर", "doctor": "डॉक्टर", "meeting": "मीटिंग", "station": "स्टेशन"}
+    said = [Turn(word, 0, 1, f"{word} " * 20) for word in words]
+    heard = [Turn(word, 0, 1, f"{words[word]} " * 20) for word in reversed(words)]
+    assert [each.predicted_speaker for each in paired(said, heard).speakers] == list(words)
+
+
 @given(st.integers(1, 12), st.integers(0, 2**32 - 1))
 def test_the_assignment_costs_what_scipys_does(size, seed):
     costs = np.random.default_rng(seed).integers(0, 6, (size, size))
@@ -147,6 +156,7 @@ def test_every_entry_point_agrees(tmp_path, polywer):
     (tmp_path / "own.jsonl").write_text(json.dumps({"ref": as_segments(SAID), "hyp": as_segments(HEARD)}))
     for rows in dataset, read_table(tmp_path / "saved.jsonl"), read_table(tmp_path / "own.jsonl"):
         assert score_dataset(rows, speakers=True, **ROBUST).to_dict() == expected
+    assert "talk.ctm for the predictions" in score_dataset(dataset, **ROBUST).to_html()
     with pytest.raises(ValueError, match="speakers=True to read_paired too"):
         score_dataset(read_paired(*files), speakers=True)
 

@@ -64,7 +64,7 @@ def _parse(file: File, lines: Sequence[Line], named: bool) -> list[_Cue]:
         if not text:
             continue
         if times := TIMES.match(text):
-            cues.append(_Cue(number, *span(file, number, *times.groups()), []))
+            cues.append(_Cue(number, *span(file, number, times[1], times[2]), []))
         elif _BROKEN_TIMES.match(text):
             raise fault(
                 file,

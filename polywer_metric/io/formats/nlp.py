@@ -26,8 +26,8 @@ def read(file: File, reading: Reading) -> Iterator[Utterance]:
                     "Is the file cut short?",
                 )
             word, speaker, start, end = fields[:4]
-            times = span(file, number, start or end, end or start) if start or end else (None, None)
-            yield Utterance(number, word, *times, speaker or None)
+            begins, ends = span(file, number, start or end, end or start) if start or end else (None, None)
+            yield Utterance(number, word, begins, ends, speaker or None)
 
 
 NLP = Format("nlp", "Rev's NLP", read, lambda top: top.has(_HEADER), (".nlp",), in_order=True)

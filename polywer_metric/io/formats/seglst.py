@@ -19,8 +19,11 @@ def read(file: File, reading: Reading) -> Iterator[Utterance]:
     for line, _, record in read_values(file, check=True):
         text = text_of(file, line, record, "words")
         start, end = record.get("start_time"), record.get("end_time")
-        times = (None, None) if start is end is None else span(file, line, start, end)
-        yield Utterance(line, text, *times, name_of(record.get("speaker")), name_of(record.get("session_id")))
+        if start is not None or end is not None:
+            start, end = span(file, line, start, end)
+        yield Utterance(
+            line, text, start, end, name_of(record.get("speaker")), name_of(record.get("session_id"))
+        )
 
 
 SEGLST = Format("seglst", "SegLST", read, _looks_like, names_recordings=True)

@@ -55,7 +55,7 @@ def test_a_dataset_knows_its_lines_until_its_rows_change(save):
 def test_a_report_carries_the_notes_on_reading_without_warning_again(save):
     rows, done = read_table(save("r.csv", "ref,hyp\na,a\nb,c\nTotal,\n")), []
     with warnings.catch_warnings(action="error", category=UserWarning):
-        report = polywer_metric.score_dataset(rows, batch_size=1, progress=done.append)
+        report = polywer_metric.score_dataset(rows, config="robust", batch_size=1, progress=done.append)
     assert ([note.code for note in report.notes], done) == (["totals-row"], [1, 2])
 
 
