@@ -8,6 +8,7 @@ from polywer_metric.integrations.batches import Source
 from polywer_metric.integrations.more_references import MoreReferences
 from polywer_metric.io.formats.registry import by_suffix
 from polywer_metric.io.paired import open_paired
+from polywer_metric.io.segment_columns import segment_columns
 from polywer_metric.io.sources import is_saved_dataset, open_table
 from polywer_metric.segments import ROLES
 
@@ -45,6 +46,8 @@ def open_source(
         utt2spk=flags["utt2spk"],
         sheet=flags["sheet"],
     )
+    if "speaker" in by and "speaker" not in table.columns and segment_columns(table.columns):
+        raise ValueError("A whole recording is one row. Use --speakers for each one's figures.")
     return Source({None: table}, {role: role for role in ("prediction", "reference", "id")}, by)
 
 

@@ -61,6 +61,11 @@ def test_trn_turns_alternatives_on_and_disregards_the_case_of_ids(score):
         score("--ref", "a", "--hyp", "b", a="Anna-1 yes\n", b="ANNA-1 yes\n")
 
 
+def test_whole_recordings_are_not_broken_down_by_speaker(score):
+    with pytest.raises(ValueError, match="Use --speakers"):
+        score("--ref", "a.stm", "--hyp", "a.stm", "--by", "speaker", a_stm="r 1 anna 0 1 yes\n")
+
+
 def test_sclites_counts_on_trn(score, shared_data):
     files = [shared_data / "polywer/sctk" / f"csrnab.{side}" for side in ("ref", "hyp")]
     # sclite folds case and nothing else.
