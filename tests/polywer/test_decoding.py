@@ -80,6 +80,7 @@ def labels_of(processor, texts=TEXTS):
 
 def score(processor, predictions, labels, texts=TEXTS):
     with warnings.catch_warnings(action="error", category=UserWarning):
+        warnings.filterwarnings("ignore", "There are no transliterations")
         compute = make_compute_metrics(
             processor, datasets.Dataset.from_dict({"text": texts, "labels": labels})
         )

@@ -46,7 +46,7 @@ def test_a_fault_has_its_code(code, column, reference, options):
 )
 def test_a_note_has_its_code_and_is_the_warning(code, prediction, reference, options):
     with pytest.warns(UserWarning) as given:
-        report = score(["a", prediction], ["a", reference], **options)
+        report = score(["a", prediction], [["a", "b", ""], reference], **options)
     assert (
         [note.code for note in report.notes] == [warning.message.args[0].code for warning in given] == [code]
     )
@@ -69,7 +69,7 @@ def said(tmp_path, monkeypatch, capsys):
 
 
 def test_a_flag_of_one_value_that_is_repeated_warns_and_keeps_its_last(said, tmp_path):
-    warning = said("score rows.csv --rows first.csv --rows=last.csv")
+    warning = said("score rows.csv --config robust --rows first.csv --rows=last.csv")
     assert warning == "warning: --rows was given 2 times. Only the last counts.\n"
     assert {path.name for path in tmp_path.iterdir()} == {"rows.csv", "last.csv"}
 
