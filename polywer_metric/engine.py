@@ -16,7 +16,7 @@ from polywer_metric.alignment.refinement import refined
 from polywer_metric.configs.published import published
 from polywer_metric.configs.robust import robust
 from polywer_metric.matchers.chance import chance_warning
-from polywer_metric.matchers.embeddings import shared_embeddings
+from polywer_metric.matchers.embeddings import embeddings_for
 from polywer_metric.matchers.meanings import Meanings
 from polywer_metric.messages import Fault, Message, refusal
 from polywer_metric.options import Options
@@ -49,7 +49,7 @@ class Engine:
         self.signature = self.config.signature
         self.tokenizer = self.config.reader.tokenizer
         self._terms = normalized_terms(options.key_terms, self.tokenizer)
-        self.embeddings = shared_embeddings(options.model, options.model_revision, options.device)
+        self.embeddings = embeddings_for(options)
 
     def score(self, segments: Segments, *, allow_erasure: bool = False) -> ScoredRows:
         with self._sized_for(segments):
@@ -75,7 +75,7 @@ class Engine:
     def _score(self, segments: Segments, corpus: Corpus, *, refuse: bool = True) -> ScoredRows:
         faults = list(map(segments.locate, corpus.faults))
         self.accept(faults if refuse else ())
-        counts, plain_paths = count_plainly(corpus, segments, partial(self._plain, corpus))
+        counts, plain_paths = count_plainly(corpus, partial(self._plain, corpus))
         word_errors = counts[:, COLUMN["word_errors"]].astype(np.int64)
 
         best, meanings = refined(
@@ -85,6 +85,7 @@ class Engine:
             Meanings.unknown(corpus, self.options.cosine_threshold),
             self.embeddings.of,
         )
+        best = self.config.aligner.improved(corpus, best, meanings)
         paths = Paths.through(corpus.lattice, best.taken)
         said, heard = corpus.texts_along(paths)
         pair_alike(best.edits, said, heard, corpus.vocabulary.spellings)
@@ -96,7 +97,7 @@ class Engine:
         notes = corpus.notes + chance_warning(
             meanings.vectors, self.options.cosine_threshold, self.options.model
         )
-        commit = self.embeddings.commit if len(meanings.vectors) else None
+        commit = self.embeddings.commit if len(meanings.vectors) or self.options.find_translations else None
         alignments = Alignments.of(corpus, counts, best.edits, paths, plain_edits, plain_paths, terms)
         return ScoredRows(segments, alignments, faults, notes, commit, self.tokenizer.blank_tags)
 
@@ -110,7 +111,9 @@ class Engine:
             raise refusal(faults)
 
     def load_model_for(self, segments: Segments) -> None:
-        """Fail now, and not hours later, if these rows have translations and the model is out of reach."""
+        """Fail now, and not hours later, if these rows may need the model and it is out of reach."""
+        if self.options.find_translations:
+            self.embeddings.of(["a"])
         with self._sized_for(segments):
             corpus = self._read(segments)
         translated = corpus.annotations.translated
@@ -139,7 +142,9 @@ class Engine:
 
     def _plain_edits(self, corpus: Corpus, paths: Paths, best: Alignment, counts: np.ndarray) -> np.ndarray:
         """PIER counts errors in WER's alignment, which is the best one unless that had more to use."""
-        differs = counts[:, [COLUMN[name] for name in (*MATCHES, "absorbed", "more_references")]].any(axis=1)
+        differs = (
+            counts[:, [COLUMN[name] for name in (*MATCHES, "absorbed", "more_references")]].sum(axis=1) > 0
+        )
         if not differs.any():
             return best.edits
         plain = self._plain(

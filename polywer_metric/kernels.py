@@ -21,22 +21,22 @@ import numpy as np
 
 from polywer_metric.jit import Jitted, Kernel
 
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
 kernel = Kernel
 # For functions that only kernels call. With no way in from Python, they compile much sooner.
-_CALLED_BY_KERNELS = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+_CALLED_BY_KERNELS: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 # For code that allocates nothing: counting references to its arrays would cost more than its work. This is
 # numba's one private option here. It has no public equal, and numba's own library uses it in the same way.
 _UNCOUNTED: dict[str, Any] = {"_nrt": False}
 
 lean_kernel: Callable[..., Kernel] = partial(Kernel, **_UNCOUNTED)
-inner = partial(Jitted, **_CALLED_BY_KERNELS, **_UNCOUNTED)
-allocating = partial(Jitted, **_CALLED_BY_KERNELS)
+inner: Decorator = partial(Jitted, **_CALLED_BY_KERNELS, **_UNCOUNTED)
+allocating: Decorator = partial(Jitted, **_CALLED_BY_KERNELS)
 # For those of a hot loop, where a call would copy a tuple of many arrays. Used widely, it triples compiling.
-inlined = partial(Jitted, **_CALLED_BY_KERNELS, **_UNCOUNTED, forceinline=True)
-# For those that Python may call too.
-jitted = Kernel
+inlined: Decorator = partial(Jitted, **_CALLED_BY_KERNELS, **_UNCOUNTED, forceinline=True)
 # For functions that return a view of an array, which an inner function may not.
-view = partial(Jitted, inline="always")
+view: Decorator = partial(Jitted, inline="always")
 
 # Numba would compile a function once for a literal 0 and again for the counts that follow it.
 ZERO: Any = np.int64(0)
@@ -59,6 +59,8 @@ def in_shares(
     A share lighter than `worthwhile` does not repay its thread.
     """
     total = int(weights.sum())
+    if total < 2 * worthwhile:
+        return [work(slice(0, len(weights)))]
     shares = min(available_cores(), total // worthwhile, len(weights), most or len(weights))
     if shares <= 1:
         return [work(slice(0, len(weights)))]

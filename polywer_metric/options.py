@@ -64,6 +64,14 @@ class Options:
     optional_fillers: bool = _option(
         False, "Let either side leave out uh, um and their like.", robust_only=True
     )
+    find_translations: bool = _option(
+        False, "Credit a word that is translated, with no annotation. This loads the model.", robust_only=True
+    )
+    translation_threshold: float | None = _option(
+        None,
+        "Cosine above which a translation is found. Default: 0.8 for LaBSE, else 0.95.",
+        robust_only=True,
+    )
     spelling_threshold: float | None = _option(
         None, "Largest CER at which a misspelt word costs its CER and not a whole error.", robust_only=True
     )
@@ -110,6 +118,7 @@ class Options:
             "normalizer": normalizer,
             "cer_threshold": _threshold("cer_threshold", self.cer_threshold),
             "cosine_threshold": _threshold("cosine_threshold", cosine),
+            "translation_threshold": _threshold("translation_threshold", self.translation_threshold),
             "spelling_threshold": _threshold("spelling_threshold", self.spelling_threshold),
             "model": _name("model", self.model) or DEFAULT_MODELS[self.config],
             "model_revision": _name("model_revision", self.model_revision),

@@ -27,33 +27,33 @@ class Report:
 
     @property
     def polywer(self) -> float:
-        return self._summary.totals.polywer
+        return self._summary.headline.polywer
 
     @property
     def polycer(self) -> float:
         """The character error rate, once each accepted match is replaced by its reference words."""
-        return self._summary.totals.polycer
+        return self._summary.headline.polycer
 
     @property
     def wer(self) -> float:
-        return self._summary.totals.wer
+        return self._summary.headline.wer
 
     @property
     def cer(self) -> float:
-        return self._summary.totals.cer
+        return self._summary.headline.cer
 
     @property
     def errors(self) -> float:
-        return self._summary.totals.errors
+        return self._summary.headline.errors
 
     @property
     def words(self) -> int:
-        return self._summary.totals.words
+        return self._summary.headline.words
 
     @property
     def gap(self) -> dict[str, float]:
         """How much of `wer - polywer` each kind of match accounts for."""
-        return self._summary.totals.gap
+        return self._summary.headline.gap
 
     @property
     def signature(self) -> str:
@@ -169,13 +169,13 @@ class Report:
 
 def finish(summary: Summary, notes: Iterable[Message] = (), warned: Sequence[Message] = ()) -> Report:
     """Refuse a corpus that has nothing to count, and give each warning once."""
-    skipped = summary.totals._sum("skipped")
+    skipped = summary.headline._sum("skipped")
     why = None
     if skipped:
         rows, first = counted(skipped, "invalid row"), described(summary.faults[0])
         why = Message("skipped-rows", "Skipped {rows}, first {first}", rows=rows, first=first)
-    silences = summary.signature.config != "published" and summary.totals._sum("rows")
-    if not (summary.totals.words or silences):
+    silences = summary.signature.config != "published" and summary.headline._sum("rows")
+    if not (summary.headline.words or silences):
         remedy = why or "Check that they are the right column, and that the normaliser keeps their letters."
         template = "The references hold no words, so there is no error rate. {remedy}"
         raise ValueError(Message("no-words", template, remedy=remedy))

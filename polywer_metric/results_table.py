@@ -74,7 +74,7 @@ class ResultsTable:
             cells = self._grid.columns[test_set, figure]
             order = sorted(cells, key=lambda name: cells[name].value, reverse=RATES[figure].higher_is_better)
             names = sorted(order, key=lambda name: name != baseline)[:2]
-            analyses, kept = {}, {}
+            analyses, kept = {}, dict[str, Report]()
             for name, summary in _scored(self._engine, systems):
                 analyses[name] = summary.analysis()
                 kept |= {name: Report(summary)} if name in names else {}

@@ -13,6 +13,7 @@ from polywer_metric.turns import Turns, as_json, from_json, in_time_order, joine
 MAX_REFERENCES = 100
 
 ROLES = ("prediction", "reference", "transliteration", "translation")
+_ONE_CELL_A_ROW = (*(f"{role}s" for role in ROLES), "ids", "lines", "turns")
 _REFERENCE_KEYS = ("transcript", "transliteration", "translation")
 
 _MISSING = Problem("missing", "is missing", 'Give "" where nothing was said.')
@@ -133,12 +134,11 @@ class Segments:
         further = max(len(batch.more_references) for batch in batches)
         padded = [[*of.more_references, *[[""] * len(of)] * further][:further] for of in batches]
         return cls(
-            *map(chained, ("predictions", "references", "transliterations", "translations")),
             more_references=[list(chain(*column)) for column in zip(*padded, strict=True)],
             faults=[replace(fault, row=of.first_row + fault.row) for of in batches for fault in of.faults],
             triples=[of.first_row + row for of in batches for row in of.triples],
             labels={name: list(chain(*(of.labels[name] for of in batches))) for name in batches[0].labels},
-            **{name: chained(name) for name in ("ids", "lines", "turns")},
+            **{name: chained(name) for name in _ONE_CELL_A_ROW},
         )
 
     def taking(self, rows: list[int]) -> Segments:
@@ -151,12 +151,11 @@ class Segments:
 
         places = dict(zip(rows, range(len(rows)), strict=True)) if self.faults or self.triples else {}
         return Segments(
-            *map(taken, (self.predictions, self.references, self.transliterations, self.translations)),
             more_references=list(map(taken, self.more_references)),
             faults=[replace(fault, row=places[fault.row]) for fault in self.faults if fault.row in places],
             triples=[places[row] for row in self.triples if row in places],
             labels={name: taken(labels) for name, labels in self.labels.items()},
-            **{name: taken(getattr(self, name)) for name in ("ids", "lines", "turns")},
+            **{name: taken(getattr(self, name)) for name in _ONE_CELL_A_ROW},
         )
 
     def sharing(self, known: dict[str, str]) -> Segments:

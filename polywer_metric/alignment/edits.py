@@ -76,6 +76,9 @@ class Aligner(Protocol):
     ) -> Alignment:
         """The cheapest alignment. No row's can cost more than its `word_errors`."""
 
+    def improved(self, corpus: Corpus, best: Alignment, meanings: Meanings) -> Alignment:
+        """With the matches that are too slow to look for anywhere but among the errors of `best`."""
+
 
 @inner
 def record(edits: np.ndarray, count: int, edit: tuple[int, ...]) -> int:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -10,12 +10,13 @@ import numpy as np
 
 from polywer_metric.alignment import edits as step
 from polywer_metric.alignment import lattice_distance
+from polywer_metric.alignment.charged import charged_stretches
 from polywer_metric.alignment.edits import Alignment
 from polywer_metric.alignment.lattice_distance import END_TOKEN, HYP_END, KIND, TARGET, Task
 from polywer_metric.jit import SmallJobs
 from polywer_metric.kernels import in_shares
 from polywer_metric.matchers.meanings import Meanings
-from polywer_metric.matchers.protocol import ANYWHERE, MAX_MATCHES, Kind, Matcher, Matches, Windows
+from polywer_metric.matchers.protocol import ANYWHERE, MAX_MATCHES, Kind, Matcher, Matches, Stretch, Windows
 from polywer_metric.matchers.translation import LOWER_BOUND
 from polywer_metric.messages import Fault, Message, Problem
 from polywer_metric.reference.corpus import Corpus
@@ -43,6 +44,7 @@ _TOO_MANY_MATCHES = (
 class LatticeAligner:
     matchers: Sequence[Matcher]  # of equally cheap matches, the earlier matcher's is taken
     kinds: Sequence[Kind]
+    looks_again: bool  # whether a matcher waits for the errors of a first alignment
 
     @property
     def small_jobs(self) -> SmallJobs:
@@ -63,8 +65,22 @@ class LatticeAligner:
     def best(
         self, corpus: Corpus, rows: np.ndarray, word_errors: np.ndarray, meanings: Meanings
     ) -> Alignment:
+        return self._with_matches(corpus, rows, meanings, {})
+
+    def improved(self, corpus: Corpus, best: Alignment, meanings: Meanings) -> Alignment:
+        if not (self.looks_again and (stretches := charged_stretches(corpus, best))):
+            return best
+        again = np.zeros(corpus.given.shape[1], np.bool_)
+        again[list(stretches)] = True
+        return Alignment.of(
+            [best.where(~again), self._with_matches(corpus, np.flatnonzero(again), meanings, stretches)]
+        )
+
+    def _with_matches(
+        self, corpus: Corpus, rows: np.ndarray, meanings: Meanings, stretches: Mapping[int, list[Stretch]]
+    ) -> Alignment:
         def propose(table: np.ndarray) -> list[Matches]:
-            windows = Windows(corpus, table, meanings)
+            windows = Windows(corpus, table, meanings, stretches)
             return [matches for matcher in self.matchers for matches in matcher.propose(windows)]
 
         codes = {kind: code for code, kind in enumerate(self.kinds)} | {LOWER_BOUND: step.LOWER_BOUND}
@@ -86,7 +102,9 @@ def _align(
 ) -> Alignment:
     if not len(rows):
         return step.NOTHING
-    windows = windows[np.isin(windows[:, ROW], rows)]
+    wanted = np.zeros(corpus.given.shape[1], np.bool_)
+    wanted[rows] = True
+    windows = windows[wanted[windows[:, ROW]]]
     cells, hypothesis = cells_of(windows), corpus.hypothesis
     batch_of = (np.cumsum(cells) // _CELLS_AT_ONCE)[np.searchsorted(windows[:, ROW], windows[:, ROW])]
     starts = [0, *(np.flatnonzero(np.diff(batch_of)) + 1).tolist(), len(windows)]

@@ -12,7 +12,7 @@ import numpy as np
 
 from polywer_metric.alignment import edits as step
 from polywer_metric.alignment.edits import record
-from polywer_metric.kernels import ZERO, inner, lean_kernel
+from polywer_metric.kernels import ZERO, in_shares, inner, lean_kernel
 from polywer_metric.matchers.costs import WHOLE
 from polywer_metric.matchers.levenshtein import Scratch, levenshtein, new_scratch
 from polywer_metric.reference.lattice import Texts
@@ -28,14 +28,22 @@ class _Table(NamedTuple):
     """For `i` reference words and `j` predicted ones, each is at `i * (len(heard) + 1) + j`."""
 
     remaining: np.ndarray  # the fewest errors from there to the end
+    ways: np.ndarray  # to make that few, counted up to 2
     likeness: np.ndarray  # the greatest up to there, on a cheapest path
     steps: np.ndarray  # the kind of step that gives it
 
 
 def pair_alike(edits: np.ndarray, said: Texts, heard: Texts, spellings: Spellings) -> None:
     """Rewrite `edits` in place: a cluster has as many after as before."""
-    scratch = new_scratch(len(spellings.trait_of_letter), _COMPARED_LETTERS)
-    _pair_alike(edits, said, heard, spellings, _Table(*np.empty((3, MAX_CELLS), np.int64)), scratch)
+    bounds = np.searchsorted(edits[:, step.ROW], np.arange(len(said.starts)))
+
+    def pair(rows: slice) -> None:
+        scratch = new_scratch(len(spellings.trait_of_letter), _COMPARED_LETTERS)
+        table = _Table(*np.empty((len(_Table._fields), MAX_CELLS), np.int64))
+        _pair_alike(edits[bounds[rows.start] : bounds[rows.stop]], said, heard, spellings, table, scratch)
+
+    if len(edits) > 1:
+        in_shares(pair, np.diff(bounds), worthwhile=20_000)
 
 
 @lean_kernel
@@ -51,7 +59,7 @@ def _pair_alike(
             ours = said.ids[said.starts[row] :][start[step.REF_START] : last[step.REF_END]]
             theirs = heard.ids[heard.starts[row] :][start[step.HYP_START] : last[step.HYP_END]]
             fits = (len(ours) + 1) * (len(theirs) + 1) <= MAX_CELLS
-            if fits and _count_remaining(ours, theirs, table.remaining) == end - first:
+            if fits and _count_remaining(ours, theirs, table) == end - first and table.ways[0] > 1:
                 _weigh(ours, theirs, spellings, table, scratch)
                 _trace(len(ours), len(theirs), table.steps, edits[first:end])
         first = end
@@ -67,16 +75,19 @@ def _are_neighbours(edit: np.ndarray, following: np.ndarray) -> bool:
 
 
 @inner
-def _count_remaining(said: np.ndarray, heard: np.ndarray, remaining: np.ndarray) -> int:
-    width = len(heard) + 1
+def _count_remaining(said: np.ndarray, heard: np.ndarray, table: _Table) -> int:
+    remaining, ways, width = table.remaining, table.ways, len(heard) + 1
     for i in range(len(said), -1, -1):
         for j in range(len(heard), -1, -1):
             at = i * width + j
             if i == len(said) or j == len(heard):
-                remaining[at] = len(said) - i + len(heard) - j
-            else:
-                paired = remaining[at + width + 1] + (said[i] != heard[j])
-                remaining[at] = min(paired, remaining[at + width] + 1, remaining[at + 1] + 1)
+                remaining[at], ways[at] = len(said) - i + len(heard) - j, 1
+                continue
+            paired = remaining[at + width + 1] + (said[i] != heard[j])
+            deleted, inserted = remaining[at + width] + 1, remaining[at + 1] + 1
+            least = remaining[at] = min(paired, deleted, inserted)
+            through_gaps = ways[at + width] * (deleted == least) + ways[at + 1] * (inserted == least)
+            ways[at] = min(ways[at + width + 1] * (paired == least) + through_gaps, 2)
     return remaining[0]
 
 
@@ -85,7 +96,7 @@ def _weigh(
     said: np.ndarray, heard: np.ndarray, spellings: Spellings, table: _Table, scratch: Scratch
 ) -> None:
     """Of equally alike paths, one that ends in a pair is kept, and then one that ends in a deletion."""
-    (remaining, likeness, _), width = table, len(heard) + 1
+    remaining, likeness, width = table.remaining, table.likeness, len(heard) + 1
     likeness[: (len(said) + 1) * width] = _OFF_THE_PATHS
     likeness[0] = 0
     for i in range(len(said) + 1):
@@ -118,7 +129,7 @@ def _likeness(spellings: Spellings, said: int, heard: int, scratch: Scratch) -> 
     """
     ours, theirs = letters_of(spellings, said), letters_of(spellings, heard)
     ours, theirs = ours[:_COMPARED_LETTERS], theirs[:_COMPARED_LETTERS]
-    share = WHOLE - WHOLE * np.int64(levenshtein(ours, theirs, scratch)) // max(len(ours), len(theirs))
+    share = WHOLE - WHOLE * levenshtein(ours, theirs, scratch) // max(len(ours), len(theirs))
     return share * share + int(spellings.traits[said] & spellings.traits[heard] & SCRIPTS != 0)
 
 

@@ -50,6 +50,9 @@ class PublishedAligner:
     def plain(self, corpus: Corpus, rows: np.ndarray, word_errors: np.ndarray) -> Alignment:
         return replace(self, highest_cer=OFF).best(corpus, rows, word_errors, Meanings.unknown(corpus, None))
 
+    def improved(self, corpus: Corpus, best: Alignment, meanings: Meanings) -> Alignment:
+        return best
+
     def best(
         self, corpus: Corpus, rows: np.ndarray, word_errors: np.ndarray, meanings: Meanings
     ) -> Alignment:

@@ -11,7 +11,7 @@ import typer
 
 from polywer_metric.options import Options
 
-_FLAG_TYPES: dict[str, Any] = {"cer_threshold": float, "cosine_threshold": float, "spelling_threshold": float}
+_FLAG_TYPES: dict[str, Any] = {name: float for name in vars(Options) if name.endswith("_threshold")}
 _FLAG_TYPES |= {option.name: bool for option in fields(Options) if isinstance(option.default, bool)}
 _FLAG_TYPES |= {"header": int}
 _FLAG_TYPES |= dict.fromkeys(["noise_tags", "language", "reference_column", "tier"], list[str])

@@ -55,10 +55,8 @@ def table(
         on_unmatched=flags["on_unmatched"] or "raise",
     )
     if baseline is not None and baseline not in lineup.systems:  # a file may stand for its system
-        paths = [*(files or []), *(hyp or [])][-len(sources) :]
-        by_file = {
-            form: name for path, name in zip(paths, sources, strict=False) for form in _forms(Path(path))
-        }
+        paths = [*map(Path, files or []), *(hyp or [])][-len(sources) :]
+        by_file = {form: name for path, name in zip(paths, sources, strict=False) for form in _forms(path)}
         baseline = by_file.get(baseline) or baseline
     result = table_of(lineup, engine, figures, baseline, by, 0.95, seed)
     if to == "terminal":

@@ -52,7 +52,7 @@ def signature_of(
         **({"terms": _digest(options.key_terms)} if options.key_terms else {}),
     }
     written = "|".join(f"{name}:{'off' if value is None else value}" for name, value in settings.items())
-    model = None if options.cosine_threshold is None else options.model
+    model = options.model if options.cosine_threshold is not None or options.find_translations else None
     return Signature(metric, options.config, tuple(kind.name for kind in kinds), written, model)
 
 

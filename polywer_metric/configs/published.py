@@ -20,7 +20,8 @@ def published(options: Options) -> Config:
     row_steps, normalizer = normalizer_of(options)
     tokenizer = Tokenizer(
         blank_tags=list,
-        row_steps=row_steps,
+        row_steps=[],
+        users_steps=row_steps,
         token_steps=[normalizer.spell, normalizer.fold],
         losses=normalizer.losses,
         splits_characters=normalizer.splits_characters,

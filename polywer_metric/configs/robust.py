@@ -11,6 +11,7 @@ from polywer_metric.alignment.lattice_aligner import LatticeAligner
 from polywer_metric.configs.config import Config, advisers_of, normalizer_of, signature_of
 from polywer_metric.matchers.abbreviations import Abbreviations
 from polywer_metric.matchers.fillers import Fillers
+from polywer_metric.matchers.found_translation import FoundTranslation
 from polywer_metric.matchers.joins import Joins
 from polywer_metric.matchers.lexicon import Lexicon
 from polywer_metric.matchers.lexicon_files import read_lexicon
@@ -47,10 +48,11 @@ MATCHERS: tuple[type[Matcher], ...] = (
     Spelling,
     Sound,
     Translation,
+    FoundTranslation,
     Fillers,
 )
 # These match what is only alike, which two numbers must never be.
-GRADED = (Transliteration, Joins, Spelling, Sound, Translation)
+GRADED = (Transliteration, Joins, Spelling, Sound, Translation, FoundTranslation)
 # Every kind of step, by its number. Both configs report them all, so that their results have the same keys.
 KINDS = (*STEPS, *(matcher.kind for matcher in MATCHERS))
 
@@ -83,7 +85,7 @@ def robust(options: Options) -> Config:
     without_tags = partial(tagging.without_tags, tags, options.alternatives)
     return Config(
         Reader(tokenizer, pairing_by_span.pair, find_switched, MAX_WORDS, advisers, without_tags),
-        LatticeAligner(matchers, KINDS),
+        LatticeAligner(matchers, KINDS, looks_again=options.find_translations),
         # Its own name, so that it is not cited as the paper's.
         signature_of("polywer-robust", options, [matcher.kind for matcher in matchers], settings),
         takes_more_references=True,
@@ -104,7 +106,8 @@ def _tokenizer(options: Options, tags: NoiseTags, lexicon: list[list[str]]) -> T
     split = [] if normalizer.splits_characters else [normalizers.split_characters]
     return Tokenizer(
         blank_tags=tags,
-        row_steps=[markup.to_brackets, *row_steps],
+        row_steps=[markup.to_brackets],
+        users_steps=row_steps,
         token_steps=[normalizer.spell, *split, normalizers.glue_clitics, normalizer.fold],
         losses=normalizer.losses,
         splits_characters=True,

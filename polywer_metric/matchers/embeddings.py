@@ -12,6 +12,7 @@ from weakref import WeakSet
 import numpy as np
 
 from polywer_metric.messages import Message
+from polywer_metric.options import Options
 from polywer_metric.progress import progress_bar
 
 if TYPE_CHECKING:
@@ -31,8 +32,10 @@ class ModelError(OSError, ValueError):
 class Embeddings:
     """Safe to share between threads."""
 
-    def __init__(self, model: str, revision: str | None, device: str | None) -> None:
-        self._source = model, revision, device
+    def __init__(
+        self, model: str, revision: str | None, device: str | None, own_pooling: bool = False
+    ) -> None:
+        self._source = model, revision, device, own_pooling
         self._encoder: Encoder | None = None
         self._cache: OrderedDict[str, np.ndarray] = OrderedDict()
         self.lock = threading.Lock()
@@ -64,7 +67,7 @@ class Embeddings:
                     self._cache.update(zip(batch, map(np.copy, vectors), strict=True))
                     bar.update(len(batch))
         except Exception as error:  # the Hub, torch and each file format have error classes of their own
-            model, _, device = self._source
+            model, _, device, _ = self._source
             cause = str(error).strip().split("\n")[0].rstrip(".") or type(error).__name__
             fields = {"model": model, "where": f" on {device}" if device else "", "cause": cause}
             raise ModelError(Message("unusable-model", _UNUSABLE, **fields)) from error
@@ -74,12 +77,13 @@ _alive: WeakSet[Embeddings] = WeakSet()
 _registry = lru_cache(maxsize=2)(Embeddings)
 
 
-def shared_embeddings(model: str, revision: str | None, device: str | None) -> Embeddings:
+def embeddings_for(options: Options) -> Embeddings:
     """The same object for the same model, while a scorer holds it or it is one of the last two asked for."""
+    source = options.model, options.model_revision, options.device, options.config != "published"
     for embeddings in list(_alive):
-        if embeddings._source == (model, revision, device):
+        if embeddings._source == source:
             return embeddings
-    return _registry(model, revision, device)
+    return _registry(*source)
 
 
 def _unlock_after_fork() -> None:

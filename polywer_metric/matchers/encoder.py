@@ -1,4 +1,4 @@
-"""The transformers model behind the meaning cost. This is the only module that imports torch."""
+"""The transformers model behind the meaning cost. Only this module and `pooling` import torch."""
 
 from __future__ import annotations
 
@@ -7,13 +7,18 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 
 import numpy as np
 import torch
 import transformers
+from huggingface_hub import hf_hub_download, try_to_load_from_cache
+from huggingface_hub.errors import EntryNotFoundError, LocalEntryNotFoundError
 from transformers.utils import cached_file, logging
+
+from polywer_metric.matchers import pooling
 
 _TOKENS_PER_BATCH = {"cpu": 1024}
 _TOKENS_PER_ACCELERATOR_BATCH = 16_384
@@ -26,9 +31,9 @@ if hasattr(os, "register_at_fork"):
 
 
 class Encoder:
-    """Embeds a word as the mean of its last hidden states, special tokens included, in float32."""
+    """Embeds a word in float32: as the mean of its last hidden states, or by the model's `own_pooling`."""
 
-    def __init__(self, model: str, revision: str | None, device: str | None) -> None:
+    def __init__(self, model: str, revision: str | None, device: str | None, own_pooling: bool) -> None:
         self._device = torch.device(device or _default_device())
         source = {"revision": revision, "trust_remote_code": False}
         with _quietly():
@@ -48,6 +53,8 @@ class Encoder:
         if len(self._tokenizer) <= len(self._tokenizer.all_special_tokens):
             raise ValueError("it has no tokenizer files")
         self._network = network.to(self._device).eval()
+        find = partial(_find_file, model, revision)
+        self._layers = pooling.own_layers(find, self._device) if own_pooling else [pooling.mean]
         self.commit = _commit(model, revision)
 
     def batches(self, words: list[str]) -> Iterator[tuple[list[str], np.ndarray]]:
@@ -67,7 +74,9 @@ class Encoder:
         # A training loop's mixed precision would move cosines across rounding boundaries.
         with torch.inference_mode(), torch.autocast(self._device.type, enabled=False):
             states = self._network(input_ids=ids, attention_mask=torch.ones_like(ids)).last_hidden_state
-            return torch.nn.functional.normalize(states.mean(dim=1), dim=1).cpu().numpy()
+            for layer in self._layers:
+                states = layer(states)
+            return torch.nn.functional.normalize(states, dim=1).cpu().numpy()
 
 
 def _default_device() -> str:
@@ -88,6 +97,21 @@ def _folder_of_weights(model: str, revision: str | None) -> str:
                     cached_file(model, shard, revision=revision)
                 return str(Path(found).parent)
     return model
+
+
+def _find_file(model: str, revision: str | None, name: str) -> Path | None:
+    """None only if the model has no such file: one that is out of reach must not change the pooling."""
+    if Path(model).is_dir():
+        return path if (path := Path(model, name)).is_file() else None
+    try:
+        return Path(hf_hub_download(model, name, revision=revision))
+    except EntryNotFoundError as error:
+        if (
+            isinstance(error, LocalEntryNotFoundError)
+            and try_to_load_from_cache(model, name, revision=revision) is None
+        ):
+            raise
+        return None
 
 
 def _commit(model: str, revision: str | None) -> str | None:

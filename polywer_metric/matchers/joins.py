@@ -6,14 +6,19 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from polywer_metric.kernels import inner, lean_kernel, view
 from polywer_metric.matchers.costs import highest_cer
 from polywer_metric.matchers.letters import MAX_JOINED, letters_in, spelled_alike
 from polywer_metric.matchers.protocol import Kind, Matches, Windows
 from polywer_metric.matchers.respacing import Respacing
 from polywer_metric.options import Options
 from polywer_metric.reference.corpus import Corpus
+from polywer_metric.reference.lattice import Lattice
+from polywer_metric.reference.windows import HYP_FIRST, REF_FIRST, ROW
 from polywer_metric.text.languages import tables_of
 from polywer_metric.text.words import Tokenizer
+
+_SLOTS = 2**15
 
 
 def most_joined(options: Options) -> int:
@@ -34,12 +39,63 @@ class Joins:
 
     def propose(self, windows: Windows) -> Iterator[Matches]:
         if self._on:
-            letters = windows.corpus.cached(letters_in)
-            ours, theirs = windows.phrases(letters.widest(MAX_JOINED))
-            pairs = spelled_alike(letters, ours, theirs, np.ones(len(ours.table), np.bool_), self._highest, 3)
-            yield Matches.of_phrases(self.kind, ours, theirs, pairs)
+            corpus, letters = windows.corpus, windows.corpus.cached(letters_in)
+            if likely := windows if self._highest else windows.where(_may_join(corpus, windows.table)):
+                ours, theirs = likely.phrases(letters.widest(MAX_JOINED))
+                wanted = np.ones(len(ours.table), np.bool_)
+                pairs = spelled_alike(letters, ours, theirs, wanted, self._highest, 3)
+                yield Matches.of_phrases(self.kind, ours, theirs, pairs)
             if self._free_spacing:
                 yield from windows.corpus.cached(_in_hangul).matches(self.kind, windows)
+
+
+def _may_join(corpus: Corpus, windows: np.ndarray) -> np.ndarray:
+    """False only for a window in which no words together have the letters of one on the other side."""
+    fingerprints, seen = corpus.cached(letters_in).fingerprints, np.zeros(_SLOTS, np.int32)
+    likely = corpus.lattice.forked[windows[:, ROW]]  # there, neighbours are not simply the next arcs
+    _mark_likely(corpus.lattice, corpus.hypothesis, windows, fingerprints, seen, likely)
+    return likely
+
+
+@lean_kernel
+def _mark_likely(
+    reference: Lattice,
+    hypothesis: Lattice,
+    windows: np.ndarray,
+    fingerprints: np.ndarray,
+    seen: np.ndarray,
+    likely: np.ndarray,
+) -> None:
+    for index in range(len(windows)):
+        said, heard = (
+            _words_between(reference, windows[index, REF_FIRST:]),
+            _words_between(hypothesis, windows[index, HYP_FIRST:]),
+        )
+        likely[index] = (
+            likely[index]
+            or _has_sum(said, heard, fingerprints, seen, 2 * index + 1)
+            or _has_sum(heard, said, fingerprints, seen, 2 * index + 2)
+        )
+
+
+@view
+def _words_between(lattice: Lattice, nodes: np.ndarray) -> np.ndarray:
+    return lattice.words[lattice.entering[nodes[0] + 1] : lattice.entering[nodes[1] + 1]]
+
+
+@inner
+def _has_sum(
+    singles: np.ndarray, parts: np.ndarray, fingerprints: np.ndarray, seen: np.ndarray, turn: int
+) -> bool:
+    for word in singles:
+        seen[fingerprints[word] & (_SLOTS - 1)] = turn
+    for start in range(len(parts)):
+        total = fingerprints[parts[start]]
+        for end in range(start + 1, min(start + MAX_JOINED, len(parts))):
+            total += fingerprints[parts[end]]
+            if seen[total & (_SLOTS - 1)] == turn:
+                return True
+    return False
 
 
 def _in_hangul(corpus: Corpus) -> Respacing:

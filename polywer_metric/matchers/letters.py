@@ -131,11 +131,13 @@ def spelling_cost(
     if max(len(wanted), len(got)) > MAX_LETTERS:
         return WHOLE
     cost = cer_cost(wanted, got, scratch)
-    if cost == 0 and len(wanted) == len(got):
-        return 0
-    if cost > highest or (traits_of(letters, target) | traits_of(letters, written)) & DIGIT:
+    if cost > highest:
         return WHOLE
     distance = levenshtein(wanted, got, scratch)
+    if distance == 0:
+        return 0
+    if (traits_of(letters, target) | traits_of(letters, written)) & DIGIT:
+        return WHOLE
     idle = _has_idle_word(letters, target, wanted, got, distance, scratch)
     return WHOLE if idle or _has_idle_word(letters, written, got, wanted, distance, scratch) else cost
 

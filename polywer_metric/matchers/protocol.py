@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol
 
@@ -51,6 +51,14 @@ class Matcher(Protocol):
         """Every match in these windows. Threads call this side by side."""
 
 
+class Stretch(NamedTuple):
+    """Some arcs of a reference, one after another, and the hypothesis's words from one of its nodes on."""
+
+    arcs: np.ndarray
+    heard: np.ndarray
+    node: int
+
+
 @dataclass(frozen=True)
 class Windows:
     """Some windows of a corpus, as `reference.windows` lists them."""
@@ -58,12 +66,18 @@ class Windows:
     corpus: Corpus
     table: np.ndarray
     meanings: Meanings
+    errors: Mapping[int, list[Stretch]]  # by row, once there is a first alignment
 
     def __len__(self) -> int:
         return len(self.table)
 
     def where(self, wanted: np.ndarray) -> Windows:
         return replace(self, table=self.table[wanted])
+
+    def charged(self) -> Iterator[Stretch]:
+        """The stretches of these windows in which a first alignment had nothing but errors."""
+        for row in np.unique(self.table[:, ROW]).tolist() if self.errors else ():
+            yield from self.errors.get(row, ())
 
     def bits(self, of_word: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """For each window, the union of some bits over its reference's words, and over its hypothesis's."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from polywer_metric.kernels import view
+from polywer_metric.text.words import Words
 
 NO_WORD = -1
 
@@ -37,3 +38,8 @@ class Annotations(NamedTuple):
     respelled: np.ndarray  # for each reference word, its transliteration or NO_WORD
     transliterated: Renderings  # transliterations that do not go word for word
     translated: Renderings
+
+
+def no_annotations(references: Words) -> Annotations:
+    none = no_renderings(len(references.flaws))
+    return Annotations(np.full(len(references.ids), NO_WORD, np.int32), none, none)

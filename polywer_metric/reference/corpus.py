@@ -63,6 +63,17 @@ class Corpus:
         ]
         return windows_of(self.lattice, self.hypothesis, np.concatenate(spans))
 
+    @cached_property
+    def arc_of_token(self) -> np.ndarray:
+        tokens, arcs = self.lattice.tokens, np.zeros(len(self.references.ids), np.int32)
+        arcs[tokens[tokens >= 0]] = np.flatnonzero(tokens >= 0)
+        return arcs
+
+    @property
+    def first_lattice(self) -> Lattice:
+        """All that each row's first reference allows."""
+        return self._lattice_of(range(1))
+
     def single(self, version: int) -> tuple[Lattice, np.ndarray]:
         """The lattice and the windows of one of each row's references, without the others."""
         if len(self.given) == 1:
@@ -94,7 +105,6 @@ class Corpus:
         if not (len(renderings.pairs) and len(self.lattice.sources)):
             return np.zeros((len(renderings.pairs), 2), np.int32)
         lattice, (firsts, ends) = self.lattice, self.tokens_of(renderings).T
-        arcs = np.zeros(len(self.references.ids), np.int32)
-        arcs[lattice.tokens[lattice.tokens >= 0]] = np.flatnonzero(lattice.tokens >= 0)
+        arcs = self.arc_of_token
         nodes = np.stack([lattice.sources[arcs[firsts]], lattice.targets[arcs[ends - 1]]], axis=1)
         return nodes * np.repeat(self.given[0], np.diff(renderings.starts))[:, None]

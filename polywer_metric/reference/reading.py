@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from polywer_metric.messages import Fault, Message, Problem, described
-from polywer_metric.reference.annotations import Annotations
+from polywer_metric.reference.annotations import Annotations, no_annotations
 from polywer_metric.reference.corpus import Corpus
 from polywer_metric.reference.suspicions import suspicions
 from polywer_metric.reference.tagging import Columns, Systems
@@ -60,10 +60,11 @@ class Reader:
             [*texts.values(), *predictions], len(texts), [*spoken.values(), *written]
         )
         columns = dict(zip(texts, split, strict=False))
+        lost = _lost_letters(spoken) if vocabulary.was_written("\ufffd", "??") else []
         if allow_erasure:
-            notes += map(described, _lost_letters(spoken)[:1])
+            notes += map(described, lost[:1])
         else:
-            shared_faults += _lost_letters(spoken)
+            shared_faults += lost
         shared = self._without_predictions(first, vocabulary, columns, shared_faults, allow_erasure)
 
         for segments, hypotheses, faults in zip(systems, split[len(texts) :], own_faults, strict=True):
@@ -86,7 +87,9 @@ class Reader:
         for role, column in columns.items():
             faults += self._word_faults(role, column, allow_erasure)
         reference, transliteration, translation, *more = columns.values()
-        annotations, unpaired = self.pair(reference, transliteration, translation)
+        annotations, unpaired = no_annotations(reference), list[Fault]()
+        if len(transliteration.ids) or len(translation.ids):
+            annotations, unpaired = self.pair(reference, transliteration, translation)
         # A text that could not be read cannot be paired either, and saying so too would only mislead.
         unread = {(fault.row, fault.column) for fault in (*segments.faults, *faults)}
         faults += [f for f in unpaired if unread.isdisjoint([(f.row, "reference"), (f.row, f.column)])]
@@ -107,6 +110,8 @@ class Reader:
         return ["" if row in long else text for row, text in enumerate(texts)]
 
     def _word_faults(self, role: str, column: Words, allow_erasure: bool) -> Iterator[Fault]:
+        if len(column.ids) <= self.max_words and not column.flaws.any():
+            return
         lengths = column.lengths
         for row in np.flatnonzero(lengths > self.max_words).tolist():
             yield _TOO_LONG.at(row, role, size=lengths.item(row), unit="words", limit=self.max_words)
@@ -145,7 +150,7 @@ def _lost_letters(columns: Columns) -> list[Fault]:
 def _erasures(columns: dict[str, Words], first_row: int, allow_erasure: bool) -> Iterator[Message]:
     """A note on each column that lost letters and was not refused for it, the earliest first."""
     losses = []
-    for role, column in columns.items():
+    for role, column in (each for each in columns.items() if each[1].flaws.any()):
         tolerated = Flaw.LOST_LETTER | (Flaw.LOST_WORD if allow_erasure or role == "prediction" else 0)
         losses += [(row, role) for row in np.flatnonzero(column.flaws & int(tolerated))[:1].tolist()]
     template = "The published normaliser erased letters, first from {first}. " + KEEP_LETTERS

@@ -35,7 +35,8 @@ def suspicions(corpus: Corpus, segments: Segments) -> Iterator[Message]:
     if _translates_everything(corpus):
         yield Message("whole-sentence-translations", _WHOLE_SENTENCES)
     yield from three_transcripts(segments)
-    if not corpus.marked and (row := _first_with_alternatives(segments.references)) is not None:
+    unread = not corpus.marked and corpus.vocabulary.was_written("{", "<*>")
+    if unread and (row := _first_with_alternatives(segments.references)) is not None:
         yield Message("unread-alternatives", _UNREAD_ALTERNATIVES, first=f"row {segments.first_row + row}")
 
 

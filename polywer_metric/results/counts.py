@@ -29,7 +29,6 @@ COUNTS = (
     "skipped",
     *PLAIN_COUNTS,
     "charged_characters",
-    "annotated",
     "more_references",
     "mr_errors",
     "mr_words",

@@ -16,16 +16,15 @@ from polywer_metric.matchers.spelling import Spelling
 from polywer_metric.reference.corpus import Corpus
 from polywer_metric.reference.lattice import Paths, Texts
 from polywer_metric.results.counts import COLUMN, COUNTS
-from polywer_metric.segments import Segments
 
 _MISSPELT = KINDS.index(Spelling.kind)
 
 
 def count_plainly(
-    corpus: Corpus, segments: Segments, align: Callable[[np.ndarray, np.ndarray], Alignment]
+    corpus: Corpus, align: Callable[[np.ndarray, np.ndarray], Alignment]
 ) -> tuple[np.ndarray, Paths]:
     """A line of COUNTS for each row, with all that exact matches decide; and WER's path through each."""
-    (lattice, _), valid = corpus.single(0), corpus.given[0]
+    lattice, valid = corpus.first_lattice, corpus.given[0]
     chosen = align(np.flatnonzero(lattice.forked & valid), np.empty(0, np.int64))
     paths = Paths.through(lattice, chosen.taken)
     said, heard = corpus.texts_along(paths)
@@ -37,7 +36,6 @@ def count_plainly(
     counts[:, COLUMN["rows"]], counts[:, COLUMN["skipped"]] = valid, ~valid
     counts[:, COLUMN["words"]] = counts[:, COLUMN["mr_words"]] = np.diff(paths.starts) * valid
     counts[:, COLUMN["mr_errors"]] = counts[:, COLUMN["word_errors"]]
-    counts[:, COLUMN["annotated"]] = any(segments.transliterations) or any(segments.translations)
     if len(corpus.given) > 1:
         counts[:, COLUMN["more_references"]] = corpus.given[1:].sum(axis=0)
         if len(rows := np.flatnonzero(counts[:, COLUMN["more_references"]])):

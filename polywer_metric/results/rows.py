@@ -100,7 +100,9 @@ class ScoredRows:
     def columns(self, switched_tokens: np.ndarray) -> dict[str, np.ndarray]:
         """Every count of each row, by name."""
         counts = self.alignments.counts
-        return dict(zip(COUNTS, counts.T, strict=True)) | switch_counts(self.alignments, switched_tokens)
+        return dict(zip(COUNTS, counts.T.copy(), strict=True)) | switch_counts(
+            self.alignments, switched_tokens
+        )
 
     @cached_property
     def script_words(self) -> Counter[str]:
@@ -109,6 +111,16 @@ class ScoredRows:
     @cached_property
     def waits_for_main_script(self) -> bool:
         return bool((self.alignments.switched == BY_SCRIPT).any())
+
+    @property
+    def facts(self) -> frozenset[str]:
+        """What a corpus has if any of its parts has."""
+        texts, found = self.segments, self.alignments
+        holding = {
+            "annotations": any(texts.transliterations) or any(texts.translations),
+            "switching": set(found.script_names.tolist()) - {"", "Latin"} or (found.switched > 0).any(),
+        }
+        return frozenset(filter(holding.get, holding))
 
     def scripts_in(self, bits: int) -> list[str]:
         return [name for bit, name in enumerate(self.alignments.script_names.tolist()) if bits >> bit & 1]
@@ -198,7 +210,7 @@ class ScoredRows:
                 sides = said[start:end], heard[first:last]
                 spelt = (" ".join(word for word, _ in side) for side in sides)
                 written = (joined([place for _, place in side]) for side in sides)
-                edit = Step(name, next(spelt), next(spelt), cost / WHOLE, *written)
+                edit = Step(name, next(spelt), next(spelt), cost / WHOLE, next(written), next(written))
                 yield edit, slice(start, end), slice(first, last)
             i, j = end, last
 

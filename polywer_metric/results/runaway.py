@@ -5,7 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from polywer_metric.alignment import edits as step
+from polywer_metric.alignment.charged import unbroken_errors
 from polywer_metric.matchers.protocol import ranges
+from polywer_metric.results.counts import COLUMN
 from polywer_metric.results.found import Alignments
 
 LONG_RUN = 8  # words added within one unbroken stretch of errors
@@ -15,10 +17,11 @@ FEWEST_REPEATED = 4  # words in the needless copies of a phrase, of which there 
 
 def runaway_rows(found: Alignments) -> np.ndarray:
     rows, errors = len(found.counts), found.edits[found.edits[:, step.KIND] <= step.INSERTION]
-    follows = (errors[1:, [step.ROW, step.REF_START]] == errors[:-1, [step.ROW, step.REF_END]]).all(axis=1)
-    stretches = np.flatnonzero(~np.concatenate([[False], follows])[: len(errors)])
-    added = np.add.reduceat(errors[:, step.KIND] == step.INSERTION, stretches) if len(errors) else stretches
-    runaway = np.bincount(errors[stretches[added >= LONG_RUN], step.ROW], minlength=rows) > 0
+    row, start, end, first, last = unbroken_errors(found.edits).T
+    runaway = np.bincount(row[(last - first) - (end - start) >= LONG_RUN], minlength=rows) > 0
+    runaway &= (
+        found.counts[:, COLUMN["by_speaker"]] == 0
+    )  # there, such a run is a turn given to another speaker
 
     written_wrongly = np.bincount(errors[errors[:, step.KIND] != step.DELETION, step.ROW], minlength=rows)
     suspects = np.flatnonzero((written_wrongly >= FEWEST_REPEATED) & ~runaway)

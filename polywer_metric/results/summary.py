@@ -26,10 +26,9 @@ from polywer_metric.results.totals import Totals
 
 STREAMED_FAULTS = 1_000
 
-_PLAIN_WER = Message(
-    "no-annotations",
+_PLAIN_WER = (
     "There are no transliterations or translations, so the published config gives plain WER. To credit "
-    "other scripts without them, choose <config=robust>.",
+    "other scripts without them, choose <config=robust>."
 )
 _SILENCES = Message(
     "no-words",
@@ -49,6 +48,7 @@ class Summary:
     streamed: Streamed | None = None
     speakers: Sequence[SpeakerScore] = ()
     origins: Sequence[str] = ()  # the files and columns that were read
+    facts: frozenset[str] = frozenset()
 
     @cached_property
     def main_script(self) -> str | None:
@@ -67,6 +67,11 @@ class Summary:
     @property
     def totals(self) -> Totals:
         return self._sums.totals
+
+    @cached_property
+    def headline(self) -> Totals:
+        """The totals but for what needs the main script or an interval, which most calls never ask for."""
+        return self.totals if self.streamed else Totals._quick(part.alignments.counts for part in self.parts)
 
     @property
     def groups(self) -> Groups:
@@ -101,7 +106,7 @@ class Summary:
     def check_figures(self, figures: Iterable[str]) -> None:
         for figure in figures:
             rate = rate_named(figure)
-            if rate.needs and not self.totals._sum(rate.given_with):
+            if rate.needs and not self.headline._sum(rate.given_with):
                 raise ValueError(Message("no-figure", f"There is no {figure} without {rate.needs}."))
 
     def column(self, name: str) -> np.ndarray:
@@ -122,8 +127,11 @@ class Summary:
     @property
     def notes(self) -> Sequence[Message]:
         """Those of its parts, and what only the whole can show."""
-        unannotated = self.signature.config == "published" and not self.totals._sum("annotated")
-        return (*self.noted, *[_PLAIN_WER] * unannotated, *[_SILENCES] * (not self.totals.words))
+        count, notes = self.headline._sum, list(self.noted)
+        if self.signature.config == "published" and "annotations" not in self.facts:
+            could_matter = count("word_errors") and "switching" in self.facts
+            notes.append(Message("no-annotations", _PLAIN_WER, quiet=not could_matter))
+        return (*notes, *[_SILENCES] * (not count("words")))
 
     @property
     def length(self) -> int:
@@ -134,7 +142,11 @@ class Summary:
 
     def including(self, part: ScoredRows) -> Summary:
         later = Summary(
-            replace(self.signature, commit=part.commit), part.faults, part.notes, speakers=part.speakers
+            replace(self.signature, commit=part.commit),
+            part.faults,
+            part.notes,
+            speakers=part.speakers,
+            facts=part.facts,
         )
         if self.streamed:
             return self._merged(later, (), self.streamed.including(part))
@@ -177,7 +189,9 @@ class Summary:
         signature = self.signature.shared_with(later.signature)
         speakers = (*self.speakers, *later.speakers)
         origins = tuple(dict.fromkeys((*self.origins, *later.origins)))
-        return Summary(signature, faults, self.noted, parts, streamed, speakers, origins).noting(later.noted)
+        return Summary(
+            signature, faults, self.noted, parts, streamed, speakers, origins, self.facts | later.facts
+        ).noting(later.noted)
 
     def _starting_at(self, first: int) -> Summary:
         def moved(faults: Sequence[Fault]) -> list[Fault]:

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from operator import add
 
 import numpy as np
 
 from polywer_metric.matchers.costs import WHOLE
-from polywer_metric.results.counts import LISTED, MATCHES, SUMMED
+from polywer_metric.results.counts import COUNTS, LISTED, MATCHES, SUMMED
 from polywer_metric.results.moments import Interval, Moments, powers
 from polywer_metric.results.rates import RATES, rate_named, share
 
@@ -37,7 +37,13 @@ class Totals:
             if sums[_PLACE[rate.given_with]].any():
                 own[:] = list(map(summed, powers(columns[rate.numerator], columns[rate.denominator])))
         lines = zip(sums.T.tolist(), moments.reshape(len(RATES) * _MOMENTS, -1).T.tolist(), strict=True)
-        return [cls(*map(tuple, line)) for line in lines]
+        return [cls(tuple(counts), tuple(moments)) for counts, moments in lines]
+
+    @classmethod
+    def _quick(cls, tables: Iterable[np.ndarray]) -> Totals:
+        """From tables of COUNTS alone, so with no switched figures and no intervals."""
+        sums = sum((table.sum(axis=0, dtype=np.int64) for table in tables), np.zeros(len(COUNTS), np.int64))
+        return cls((*sums.tolist(), *[0] * (len(SUMMED) - len(COUNTS))))
 
     def __add__(self, other: Totals) -> Totals:
         return Totals(

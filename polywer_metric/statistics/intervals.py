@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TypeVar
+from typing import SupportsFloat, TypeVar
 
 import numpy as np
 
@@ -26,10 +26,10 @@ def moments_of(summary: Summary, figure: str, by: str | None) -> Moments:
     return moments_over(*map(np.array, columns))
 
 
-def few_units(units: float, by: str | None) -> list[Message]:
+def few_units(units: SupportsFloat, by: str | None) -> list[Message]:
     template = f"With {{units}}, intervals and tests are only a rough guide: they take {FEW_UNITS} or more."
-    named = counted(int(units), "group" if by else "row")
-    return [Message("few-units", template, units=named)] if 0 < units < FEW_UNITS else []
+    named = counted(int(float(units)), "group" if by else "row")
+    return [Message("few-units", template, units=named)] if 0 < float(units) < FEW_UNITS else []
 
 
 def grouped_by(columns: Mapping[str, Group], by: str) -> Group:

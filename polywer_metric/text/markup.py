@@ -16,7 +16,7 @@ _BRACKET_OR_MARK = re.compile(rf"([\[\]]| [{MARKS}] )")
 
 def to_brackets(texts: list[str]) -> list[str]:
     """Rewrite `[[EN]]...[[/EN]]` and `<tag ...>` as `[...]`."""
-    return [_rewrite_spans(text) if "[[" in text or "<tag" in text else text for text in texts]
+    return [_rewrite_spans(text) if "<" in text or ("[" in text and "[[" in text) else text for text in texts]
 
 
 def _rewrite_spans(text: str) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -42,10 +42,11 @@ def letters_of(spellings: Spellings, word: int) -> np.ndarray:
 class Vocabulary:
     """Words by number. `characters_split` says that each letter of an unspaced script is a word by itself."""
 
-    def __init__(self, tokens: Tokens, *, characters_split: bool) -> None:
+    def __init__(self, tokens: Tokens, written: str | None, *, characters_split: bool) -> None:
+        self._written = written
         self.block = tokens.block
         letters, starts = tokens.spellings, tokens.spelling_starts
-        self._characters = [chr(code) for code in np.flatnonzero(np.bincount(letters))]
+        self._characters = [chr(code) for code in np.flatnonzero(np.bincount(letters)).tolist()]
         trait_of_letter, self.script_names = _traits(self._characters, characters_split)
         bits = np.where(letters == ord("\n"), 0, np.int64(1) << (letters & 63))
         traits, alphabets = (
@@ -68,6 +69,10 @@ class Vocabulary:
     def _traits(self) -> int:
         return int(np.bitwise_or.reduce(self.spellings.traits))
 
+    def was_written(self, *signs: str) -> bool:
+        """False only if no text has any of these. The distinct tokens are far quicker to search than rows."""
+        return self._written is None or any(sign in self._written for sign in signs)
+
     def has(self, traits: int) -> bool:
         """Whether some word has one of these."""
         return bool(self._traits & traits)
@@ -88,20 +93,25 @@ def script_pattern(name: str) -> regex.Pattern[str]:
         ) from None
 
 
+@lru_cache(maxsize=2**16)
+def _script_of(character: str) -> tuple[str, bool]:
+    """A letter's Unicode name begins with its script. Also whether that is written without spaces."""
+    script = unicodedata.name(character, "CJK").split()[0] if character.isalpha() else ""
+    return "" if script == "MODIFIER" else _ALIASES.get(script, script), bool(
+        UNSPACED_LETTER.match(character)
+    )
+
+
 def _traits(characters: list[str], characters_split: bool) -> tuple[np.ndarray, list[str]]:
     """Those of each code point, and the name of each bit's script."""
     # With room for the letter that a final form becomes in a join, which is the next one in Unicode.
     table = np.zeros(ord(characters[-1]) + 2, np.int64)
     bits = dict(_NAMED_SCRIPTS)
     for character in characters:
-        trait = DIGIT if character.isdigit() else 0
-        if character.isalpha():
-            # A letter's Unicode name begins with its script.
-            script = unicodedata.name(character, "CJK").split()[0]
-            if script != "MODIFIER":
-                trait = bits.setdefault(_ALIASES.get(script, script), 1 << min(len(bits) + 2, 62))
-        if characters_split and UNSPACED_LETTER.match(character):
-            trait |= UNSPACED
+        script, is_unspaced = _script_of(character)
+        trait = DIGIT * character.isdigit() | UNSPACED * (characters_split and is_unspaced)
+        if script:
+            trait |= bits.setdefault(script, 1 << min(len(bits) + 2, 62))
         table[ord(character)] = trait
         if character in FINAL_FORMS:
             table[ord(FINAL_FORMS[character])] = trait

@@ -72,6 +72,7 @@ class Tokenizer:
 
     blank_tags: RowStep  # keeps the length of each text
     row_steps: Sequence[RowStep]
+    users_steps: Sequence[RowStep]  # which may delete anything
     token_steps: Sequence[Callable[[str], str]]
     losses: Callable[[str], Iterator[tuple[int, bool]]] | None
     splits_characters: bool
@@ -105,8 +106,11 @@ class Tokenizer:
         shares = in_shares(split_share, weights, worthwhile=_WORTH_A_THREAD)
         marks = "".join(f"{mark}\n" for mark in alternatives.MARKS) if self.reads_alternatives else ""
         distinct = split_lines("".join([marks, *(share.block for share in shares)]))
-        normalized, losses = self._normalize(distinct.block, marks)
-        vocabulary = Vocabulary(normalized, characters_split=self.splits_characters)
+        written = distinct.block
+        normalized, losses = self._normalize(written, marks)
+        vocabulary = Vocabulary(
+            normalized, None if self.users_steps else written, characters_split=self.splits_characters
+        )
         # Line 0 of the normalised block holds the brackets and the marks.
         ends = np.cumsum([marks.count("\n"), *(share.distinct for share in shares)])
         lines = np.split(distinct.ids + 1, ends)[1:-1]
@@ -127,7 +131,7 @@ class Tokenizer:
             blanked = list(map(alternatives.without_marks, blanked))
             for row in range(len(texts) if is_reference else 0):
                 blanked[row], flaws[row] = alternatives.mark(blanked[row], texts[row])
-        for step in self.row_steps:
+        for step in (*self.row_steps, *self.users_steps):
             blanked = step(blanked)
         return blanked
 

@@ -152,7 +152,9 @@ def test_silences_have_counts_and_no_rate(polywer, tmp_path):
 
 
 def test_published_says_when_it_is_plain_wer():
-    plain, annotated = score("a", "[b]"), score("a", "[b]", "[c]")
+    with pytest.warns(UserWarning, match="plain WER"):
+        plain, annotated = score("a", "[b]"), score("a", "[b]", "[c]")
+    assert score("a", "b").notes[0].quiet  # nothing is switched, so it is no warning
     assert [note.code for note in plain.notes] == ["no-annotations"]
     assert "robust" in plain.notes[0]
     assert not (annotated.notes or (plain + annotated).notes or score("a", "b", config="robust").notes)

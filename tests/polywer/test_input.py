@@ -54,7 +54,7 @@ def test_an_invalid_row_is_named_or_skipped(row, message):
 )
 def test_a_stray_lost_letter_warns_once(prediction, reference, where):
     with pytest.warns(UserWarning, match=f"first from the {where} of row 0") as warnings:
-        score([prediction] * 3, [reference] * 3)
+        score([prediction] * 3, [reference] * 3, [reference] * 3)
     assert len(warnings) == 1
 
 

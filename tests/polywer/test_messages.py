@@ -46,10 +46,9 @@ def test_a_fault_has_its_code(code, column, reference, options):
 )
 def test_a_note_has_its_code_and_is_the_warning(code, prediction, reference, options):
     with pytest.warns(UserWarning) as given:
-        report = score(["a", prediction], [["a", "b", ""], reference], **options)
-    assert (
-        [note.code for note in report.notes] == [warning.message.args[0].code for warning in given] == [code]
-    )
+        report = score(["a", prediction], ["a", reference], **options)
+    noted = [note.code for note in report.notes if not note.quiet]
+    assert noted == [warning.message.args[0].code for warning in given] == [code]
 
 
 @pytest.fixture

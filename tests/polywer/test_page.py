@@ -9,6 +9,7 @@ from polywer_metric import draw_alignment, read_table, score, score_dataset
 from polywer_metric.rendering.page import KINDS
 from tests import browser
 from tests.browser import PHONE, scrolls_sideways
+from tests.polywer.conftest import MINILM
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "arabic_english.csv"
 MARKUP = "<img/src=x/onerror=alert(1)></bdi></style><script>alert(1)</script>{{7*7}}&amp;"
@@ -37,7 +38,8 @@ def test_the_page_gives_the_reports_figures(report):
     assert f"In switched spans {figures['switched_polywer']:.2%}" in text
     assert f"transliterated −{100 * report.gap['transliterated']:.2f} PolyWER" in text
     for speaker, totals in report.groups["speaker"].items():
-        assert f"{speaker} {totals.polywer:.2%} {totals.wer:.2%} {totals.words}" in text
+        assert f"{speaker} {totals.polywer:.2%} {totals.interval().low:.2%} to" in text
+        assert f"{totals.polycer:.2%} {totals.wer:.2%} {totals.words}" in text
     said, heard, times = report.confusions(1)[0]
     assert f"{said or '∅'} {heard or '∅'} {times}" in text
     assert report.signature in text
@@ -59,8 +61,11 @@ def test_every_kind_of_step_is_drawn_and_explained():
         spelling_threshold=0.25,
         optional_fillers=True,
     )
+    found = score(
+        "мой дом", "my дом", config="robust", find_translations=True, model=MINILM, translation_threshold=0.5
+    )
     drawn = {"hit"}
-    for report in (published, robust):
+    for report in (published, robust, found):
         whole = text_of(report.to_html())
         for row in report.rows:
             alone = text_of(draw_alignment(row))
@@ -80,7 +85,7 @@ def test_a_large_report_shows_its_worst_rows_and_says_so():
     html = report.to_html()
     assert html.count("<article") == 1_000
     assert "The 1,000 rows with the most errors, of 3,000." in text_of(html)
-    assert "the 30 largest of 50 groups" in text_of(html)
+    assert re.findall(r"\bg\d+", text_of(html)) == ["g49", *sorted(set(groups) - {"g49"})]
     assert re.search(r"Row (\d+)", text_of(html))[1] == "2999"
     assert report._repr_html_().count("<article") == 20
 
@@ -102,7 +107,7 @@ def test_empty_and_skipped_rows_are_accounted_for():
     assert str(report.faults[0]) in text
     assert "No words on either side." in text
     assert "Nothing was forgiven" in text
-    assert "z – – 0" in text
+    assert "z n/a n/a n/a 0" in text
 
 
 @pytest.mark.filterwarnings("ignore:Skipped")
@@ -164,3 +169,10 @@ def test_a_notebook_keeps_its_styles_and_each_report_its_filter(page, report):
     first, second = (form.locator("article:visible").count() for form in page.locator("form").all())
     assert first < second == 20
     assert page.get_by_role("radio", name="All").last.is_checked()
+
+
+def test_words_that_read_the_other_way_share_a_box():
+    row = score("رحت كوفي شوب امس", "رحت [coffee shop] امس", "رحت [كوفي شوب] امس").rows[0]
+    assert "<bdi>coffee shop</bdi><bdi>كوفي شوب</bdi>" in draw_alignment(row)
+    row = score("رحت toffee chop امس", "رحت [coffee shop] امس").rows[0]
+    assert draw_alignment(row, legend=False).count('class="pw-step') == 2

@@ -7,7 +7,7 @@ editing it, delete the package's `__pycache__` folders.
 import numpy as np
 from numpy.typing import NDArray
 
-from polywer_metric.kernels import ZERO, inner, jitted
+from polywer_metric.kernels import ZERO, inner, kernel
 from polywer_metric.matchers.sound.phonemes import (
     FIRST,
     NEVER,
@@ -46,7 +46,7 @@ _COULD_PARTNER = ((_DISTANCES < NEVER) @ _MEMBERS) @ _FIELDS
 _GUARDS = 0x88888888
 
 
-@jitted
+@kernel
 def sketch(codes: Codes) -> int:
     """Counts of consonant classes for `may_match`. The sketch of a join is the int64 sum of its parts'."""
     counts = 0
@@ -58,7 +58,7 @@ def sketch(codes: Codes) -> int:
     return counts
 
 
-@jitted
+@kernel
 def may_match(sketch_a: int, sketch_b: int) -> bool:
     """False only if `sound_cost` would find no match: one side has a consonant that the other lacks."""
     # A field keeps its guard bit unless it needs more partners than there are.
@@ -67,7 +67,7 @@ def may_match(sketch_a: int, sketch_b: int) -> bool:
     return spare_for_a & spare_for_b & _GUARDS == _GUARDS
 
 
-@jitted
+@kernel
 def sound_cost(a: Codes, b: Codes) -> int:
     """Hundredths of a word error for taking `a` as `b`: 0 to `MAX_COST`, or `NO_MATCH`.
 
