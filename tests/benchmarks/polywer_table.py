@@ -40,7 +40,7 @@ if __name__ == "__main__":
         ]
         for config in ("published", "robust"):
             plain = (*command, "score", "--ref", said, "--hyp", systems[0], "--config", config)
-            one = min((cost_of(*plain) for _ in range(2)), key=lambda cost: cost.seconds)
+            one = min((cost_of(*plain) for _ in range(2)), key=lambda cost: cost.processor_seconds)
             table = cost_of(*command, "table", said, *systems, "--config", config)
-            ratio = table.seconds / one.seconds / SYSTEMS
+            ratio = table.processor_seconds / one.processor_seconds / SYSTEMS
             print(f"{config}: one scoring {one}; the table {table}, {ratio:.2f}× ten scorings")
