@@ -65,12 +65,13 @@ class Segments:
                     "every column needs one entry for each row, in the same order."
                 )
         faults: list[Fault] = []
-        turns = None if _is_text(references) and _is_text(columns["prediction"]) else _unpack_turns(columns)
-        triples = [] if _is_text(references) else _unpack_references(columns, faults)
+        all_text = all(map(_is_text, columns.values()))  # as is usual, and then one look at each cell will do
+        turns = None if all_text else _unpack_turns(columns)
+        triples = [] if all_text else _unpack_references(columns, faults)
         further = _as_columns(more.get("list", []), faults)
         roles = [*columns, *map(further_role, range(len(further)))]
         for role, column in zip(roles, [*columns.values(), *further], strict=True):
-            if not _is_text(column):
+            if not ((all_text and role in columns) or _is_text(column)):
                 _blank_bad_cells(role, column, faults)
         predictions, references, transliterations, translations = columns.values()
         return cls(
@@ -243,6 +244,8 @@ def _as_columns(lists: list[Any], faults: list[Fault]) -> list[list[Any]]:
 def _unpack_turns(columns: dict[str, list[Any]]) -> list[Turns] | None:
     """Put its text in the place of each cell that is a list of segments."""
     texts = columns["reference"], columns["prediction"]
+    if all(map(_is_text, texts)):
+        return None
     sides = [list(map(turns_of, column)) for column in texts]
     if not any(map(any, sides)):
         return None
@@ -257,7 +260,7 @@ def _unpack_turns(columns: dict[str, list[Any]]) -> list[Turns] | None:
 def _unpack_references(columns: dict[str, list[Any]], faults: list[Fault]) -> list[int]:
     """Spread each reference that is a list of three or a dict over three columns. Return the lists' rows."""
     triples = []
-    for row, cell in enumerate(columns["reference"]):
+    for row, cell in enumerate([] if _is_text(columns["reference"]) else columns["reference"]):
         if isinstance(cell, Mapping) and "transcript" in cell and cell.keys() <= set(_REFERENCE_KEYS):
             parts = [cell.get(key) for key in _REFERENCE_KEYS]
         elif len(parts := entries_of(cell)) == len(_REFERENCE_KEYS):
