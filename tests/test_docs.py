@@ -63,6 +63,15 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
         run(block, names)
 
 
+def test_the_readme_opens_with_true_rates():
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    rows = re.findall(r"(?m)^\| (.+) \| (.+) \| (\d+%) \| (\d+%) \|", readme)
+    assert len(rows) == 5
+    for reference, prediction, *rates in rows:
+        report = polywer_metric.score(prediction, reference, config="robust")
+        assert [f"{report.wer:.0%}", f"{report.polywer:.0%}"] == rates
+
+
 def anchors(page):
     headings = re.findall(r"^#+ (.+)$", page.read_text(encoding="utf-8"), re.MULTILINE)
     return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
