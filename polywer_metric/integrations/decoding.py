@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -24,8 +25,7 @@ class Decoder:
             raise ValueError(
                 f"Got a {type(processor).__name__}: give a tokenizer or processor, then the dataset."
             )
-        # Some models write more than the transcript, such as its language or its speakers.
-        self._transcript = getattr(processor, "extract_transcription", str)
+        self._transcript = partial(_transcript, processor)
         self._spells_words = hasattr(tokenizer, "word_delimiter_token")
         self._can_merge = self._spells_words or _merges_repeats(tokenizer, tokenizer)
         self._ids_are_frames = self._spells_words or (self._can_merge and _is_for_ctc(processor, tokenizer))
@@ -66,6 +66,14 @@ class Decoder:
         blanked = dict.fromkeys([tokenizer.bos_token_id, tokenizer.eos_token_id], tokenizer.pad_token_id)
         rows = ([blanked.get(token, token) for token in row] for row in rows)
         return [tokenizer.decode(row, **how) if row else "" for row in rows]
+
+
+def _transcript(processor: Any, text: str) -> str:
+    """Some models write more: the language, the speakers, or "The spoken content of the audio is"."""
+    text = getattr(processor, "extract_transcription", str)(text)
+    unframed = getattr(processor, "_strip_assistant_prefix_and_quotes", str)(text)
+    # That also takes the full stop off a text that had no frame.
+    return text if text.strip().startswith(unframed) else unframed
 
 
 def _merges_repeats(decoder: Any, tokenizer: Any) -> bool:

@@ -140,7 +140,7 @@ def _read_columns(
     table = from_dataset(dataset) if hasattr(dataset, "column_names") else None
     # Otherwise it is a torch dataset, iterable or indexed, or a list of dicts.
     rows = iter(dataset) if hasattr(dataset, "__iter__") else map(dataset.__getitem__, range(len(dataset)))
-    first = {} if table else next(rows, {})
+    first: Mapping[str, Any] = {} if table else next(rows, {})
     present = table.columns if table else list(first)
     further = more.columns_among(present)
     names: list[str | None] = [_LABELS if _LABELS in present else None, None, None, None]

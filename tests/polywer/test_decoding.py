@@ -12,6 +12,7 @@ import transformers
 from transformers import EvalPrediction
 
 from polywer_metric import make_compute_metrics
+from polywer_metric.integrations.decoding import Decoder
 
 TEXTS = ["hello hello all", "a bee", "ha"]  # with tokens that repeat, and must stay
 LETTERS = sorted(set("".join(TEXTS)) - {" "})
@@ -140,6 +141,14 @@ def test_what_a_speech_language_model_writes_around_the_transcript_is_not_speech
     processor.tokenizer = tokenizer
     labels = labels_of(tokenizer, [f"language English<asr_text>{text}" for text in TEXTS])
     assert score(processor, padded(labels), labels) == (0, 6)
+
+
+@pytest.mark.parametrize("name", ["AudioFlamingo3Processor", "GlmAsrProcessor", "FunAsrNanoProcessor"])
+def test_an_assistants_opening_words_are_not_speech(name):
+    processor = object.__new__(needs(name))
+    processor.tokenizer = transformers.AutoTokenizer.from_pretrained("openai/whisper-tiny")
+    texts = [f'The spoken content of the audio is "{TEXTS[0]}".', "The audio is a bee."]
+    assert Decoder(processor).labels(labels_of(processor, texts)) == [TEXTS[0], texts[1]]
 
 
 def test_a_prompt_that_was_left_in_the_predictions_warns():
