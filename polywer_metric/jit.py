@@ -68,7 +68,9 @@ class Kernel(Jitted):
 
     def __call__(self, *arguments: Any) -> Any:
         if _interpreting.get():
-            return self.function(*arguments)
+            # Hashes wrap around, as they do when compiled. Under numpy 1, each thread must say so itself.
+            with np.errstate(over="ignore"):
+                return self.function(*arguments)
         try:
             return self.compiled(*arguments)
         except OSError:  # the disk is full
@@ -120,8 +122,7 @@ def interpreted() -> Iterator[None]:
     """Run the kernels that this thread calls in the block as Python."""
     token = _interpreting.set(True)
     try:
-        with np.errstate(over="ignore"):  # hashes wrap around, as they do when compiled
-            yield
+        yield
     finally:
         _interpreting.reset(token)
 

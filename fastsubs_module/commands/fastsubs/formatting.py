@@ -72,7 +72,7 @@ def _write_number(value: float, out: NDArray[np.uint8], at: np.uint64) -> np.uin
     while rest >= ten:
         point, rest = point + one, rest // ten
     for place in range(point - at):
-        out[point - one - place], whole = np.uint64(ZERO) + whole % ten, whole // ten
+        out[point - one - np.uint64(place)], whole = np.uint64(ZERO) + whole % ten, whole // ten
     out[point] = POINT
     for place in range(4):
         out[point + np.uint64(1 + place)] = _QUADS[high, place]

@@ -78,7 +78,7 @@ def _sift(
     for prefix in range(len(prefix_terms)):
         term = prefix_terms[prefix]
         for suffix in range(np.uint64(starts[prefix]), np.uint64(stops[prefix])):
-            ahead = term ^ suffix_terms[min(suffix + _LOOK_AHEAD, last)]
+            ahead = term ^ suffix_terms[min(np.uint64(suffix) + _LOOK_AHEAD, last)]
             prefetch(bloom.words, np.int64(ahead >> bloom.shift))
             if _may_hold(bloom, term ^ suffix_terms[suffix]):
                 passed[count, 0], passed[count, 1] = prefix, suffix
