@@ -28,11 +28,11 @@ class Size(NamedTuple):
 
     @property
     def memory_to_list(self) -> int:
-        return self._tables + (210 if self.hashed else 80) * max(self.counts)
+        return self._tables + (220 if self.hashed else 80) * max(self.counts)
 
     @property
     def memory_to_index(self) -> int:
-        return max(self.memory_to_list, 2 * self._tables + 130 * max(self.counts))
+        return self._tables + max(self.memory_to_list, self._tables + 160 * max(self.counts))
 
     @property
     def disk_to_index(self) -> int:

@@ -2,6 +2,7 @@
 
 import heapq
 import time
+import warnings
 
 import numpy as np
 
@@ -76,6 +77,7 @@ def sampling(lm):
 
 
 def main():
+    warnings.filterwarnings("ignore", "Most words")
     lm = FastSubs.from_pretrained(model())
     peer = open_kenlm(model(), model().name)
     scoring(lm, peer)

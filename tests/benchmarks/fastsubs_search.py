@@ -10,6 +10,8 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -37,42 +39,96 @@ class Peer(NamedTuple):
     scores: np.ndarray
 
 
-def run_peer(program, n, folder):
-    """One process: it says on standard error when it has loaded, and when it has answered."""
+def run_peer(program, n, folder, between):
+    """One process: it says on standard error when it has loaded, and when it has answered.
+
+    It is paused each second for a call of `between`, so that a slow spell of the machine falls on both.
+    """
     text, output = folder / "peer_in.txt", folder / "peer_out.txt"
     text.write_text("\n".join([*held_out(PEER_POSITIONS), ""]))
     start, command = time.perf_counter(), [program, "-n", str(n), model()]
     with (
         text.open() as source,
         output.open("w") as sink,
-        subprocess.Popen(command, stdin=source, stdout=sink, stderr=subprocess.PIPE, text=True) as peer,
+        psutil.Popen(command, stdin=source, stdout=sink, stderr=subprocess.PIPE, text=True) as peer,
+        ThreadPoolExecutor(1) as pool,
     ):
-        next(line for line in peer.stderr if "Enter sentences" in line)
-        loaded, loading = time.perf_counter(), processor_seconds(peer)
+
+        def seconds_until(message):
+            next(line for line in peer.stderr if message in line)
+            return sum(peer.cpu_times()[:2])
+
+        loading = seconds_until("Enter sentences")
         peak = int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{peer.pid}/status").read_text())[1])
-        next(line for line in peer.stderr if "free lm" in line)
-        answering = processor_seconds(peer) - loading
+        load = Cost(time.perf_counter() - start, peak * 1024 / 1e6, loading)
+        answered = pool.submit(seconds_until, "free lm")
+        while not answered.done():
+            peer.suspend()
+            try:
+                between()
+            finally:
+                peer.resume()
+            wait([answered], timeout=1)
         peer.stderr.read()
     lines = output.read_text().splitlines()
     scores = np.array([[float(field.split(" ")[1]) for field in line.split("\t")[1:]] for line in lines])
-    return Peer(Cost(loaded - start, peak * 1024 / 1e6, loading), answering / len(lines), scores)
-
-
-def processor_seconds(process):
-    return sum(psutil.Process(process.pid).cpu_times()[:2])
+    return Peer(load, (answered.result() - loading) / len(lines), scores)
 
 
 def described(cost):
     return f"{cost.processor_seconds:.1f} s, {cost.megabytes:,.0f} MB"
 
 
-def per_position(lm, sentences, n, threads=1, clock=time.process_time):
+def per_position(lm, sentences, n, threads=1, repeats=5, clock=time.process_time):
     positions = sum(len(sentence.split()) + 1 for sentence in sentences)
-    return fastest(lambda: lm.batch(sentences, n, threads, special_tokens=True), 5, clock) / positions
+    return fastest(lambda: lm.batch(sentences, n, threads, special_tokens=True), repeats, clock) / positions
 
 
-def loading(peer):
-    first = cost_of(PROGRAMS / "fastsubs-lm", "index", model())
+def per_call(sentences, ask):
+    """Each position is asked once, of a model just opened."""
+    lm = FastSubs.from_pretrained(model())
+    places = [(sentence, index) for sentence in sentences for index in range(len(sentence.split()) + 1)]
+    lm.substitutes("the", 0)  # makes its table of words
+    start = time.process_time()
+    for place in places:
+        ask(lm, *place, special_tokens=True)
+    return (time.process_time() - start) / len(places)
+
+
+def searching(lm, n, program, folder):
+    many, few, rounds = held_out(POSITIONS), held_out(PEER_POSITIONS), []
+    jobs = {
+        ("batch", 50): lambda: per_position(lm, many, n, repeats=1),
+        (f"a batch of {PEER_POSITIONS:,}", None): lambda: per_position(lm, few, n, repeats=1),
+        ("one call of substitutes", 40): lambda: per_call(few, partial(FastSubs.substitutes, n=n)),
+    }
+
+    def one_round():
+        rounds.append([job() for job in jobs.values()])
+
+    peer = program and run_peer(program, n, folder, one_round)
+    while len(rounds) < 3:
+        one_round()
+    print(f"top {n}, one thread, a position")
+    for (name, target), seconds in zip(jobs, np.mean(rounds, axis=0), strict=True):
+        beside = f": {peer.per_position / seconds:.0f} times as fast as C" if peer else ""
+        print(f"  {name}: {seconds * 1e6:.1f} µs{beside}{f' (target {target})' * bool(target and n == 100)}")
+    if peer:
+        difference = np.abs(lm.batch(few, n, special_tokens=True).scores - peer.scores).max()
+        print(f"  C: {peer.per_position * 1e6:,.0f} µs; scores differ by at most {difference:.0e}")
+    return peer
+
+
+def other_searches(lm):
+    many = held_out(POSITIONS)
+    turns = [per_position(lm, many, 100, threads, 2, time.perf_counter) for threads in (1, 2) * 4]
+    one, two = min(turns[::2]), min(turns[1::2])
+    print(f"two threads: {two * 1e6:.1f} µs, {one / two:.2f} times one (target 1.7)")
+    lazy = per_call(many[:30], lambda lm, *place, **how: list(islice(lm.iter_substitutes(*place, **how), 10)))
+    print(f"the first 10 of iter_substitutes: {lazy * 1e6:,.0f} µs")
+
+
+def loading(first, peer):
     print(f"first load: {described(first)}")
     if peer:
         print(
@@ -84,59 +140,18 @@ def loading(peer):
     print(f"opening the cached index: {opened:.2f} s (target 1)")
 
 
-def searching(lm, peers):
-    for n in (100, 10):
-        ours, few = (per_position(lm, held_out(size), n) for size in (POSITIONS, PEER_POSITIONS))
-        print(f"top {n}, one thread: {ours * 1e6:.1f} µs a position; {few * 1e6:.1f} µs on the sample")
-        if peer := peers.get(n):
-            scores = lm.batch(held_out(PEER_POSITIONS), n, special_tokens=True).scores
-            print(
-                f"  C: {peer.per_position * 1e6:,.0f} µs; we are {peer.per_position / ours:.0f} and "
-                f"{peer.per_position / few:.0f} times as fast{' (target 50, aim 200)' * (n == 100)}; "
-                f"scores differ by at most {np.abs(scores - peer.scores).max():.0e}"
-            )
-    # In turns, so that a slow spell of the machine falls on both.
-    turns = [per_position(lm, held_out(POSITIONS), 100, threads, time.perf_counter) for threads in (1, 2) * 2]
-    one, two = min(turns[::2]), min(turns[1::2])
-    print(f"two threads: {two * 1e6:.1f} µs, {one / two:.2f} times one (target 1.7)")
-
-
-def single_calls(lm, peer):
-    """At the very positions that the C program answered, each asked once of a model just opened."""
-    places = [(line, i) for line in held_out(PEER_POSITIONS) for i in range(len(line.split()) + 1)]
-
-    def per_call(ask, places):
-        def ask_all():
-            fresh = FastSubs.from_pretrained(lm._search.index.path)
-            fresh.substitutes("the", 0)  # makes its table of words
-            start = time.process_time()
-            for place in places:
-                ask(fresh, *place)
-            return time.process_time() - start
-
-        return min(ask_all() for _ in range(5)) / len(places)
-
-    ours = per_call(lambda lm, *place: lm.substitutes(*place, 100, special_tokens=True), places)
-    beside = f": {peer.per_position / ours:.0f} times as fast as C (target 40)" if peer else ""
-    print(f"substitutes(n=100): {ours * 1e6:.0f} µs a call{beside}")
-    lazy = per_call(
-        lambda lm, *place: list(islice(lm.iter_substitutes(*place, special_tokens=True), 10)), places[:300]
-    )
-    print(f"the first 10 of iter_substitutes: {lazy * 1e6:,.0f} µs")
-
-
 def whole_command(folder, peer):
-    text = folder / "text.txt"
-    for times in (1, 10):
-        text.write_text("\n".join([*held_out(POSITIONS) * times, ""]))
-        output = folder / "out.txt" if times == 1 else os.devnull
-        cost = cost_of(PROGRAMS / "fastsubs", "-n", 100, "-m", 1, model(), stdin=text, stdout=output)
-        print(f"the command on {POSITIONS * times:,} positions, one thread, into {Path(output).name}:")
-        print(f"  {described(cost)}")
-        if peer and times == 1:
-            theirs = peer.load.processor_seconds + POSITIONS * peer.per_position
-            ratio = theirs / cost.processor_seconds
-            print(f"  C, scaled: {theirs:.0f} s; we are {ratio:.0f} times as fast (target 20)")
+    text, command = folder / "text.txt", [PROGRAMS / "fastsubs", "-n", 100, "-m", 1, model()]
+    text.write_text("\n".join([*held_out(POSITIONS), ""]))
+    cost = min(cost_of(*command, stdin=text, stdout=folder / "out.txt") for _ in range(3))
+    print(f"the command on {POSITIONS:,} positions, one thread, into a file: {described(cost)}")
+    if peer:
+        theirs = peer.load.processor_seconds + POSITIONS * peer.per_position
+        print(
+            f"  C, scaled: {theirs:.0f} s; we are {theirs / cost.processor_seconds:.0f} times as fast (target 20)"
+        )
+    text.write_text(text.read_text() * 10)
+    print(f"on ten times as many, output discarded: {described(cost_of(*command, stdin=text))}")
 
 
 def main():
@@ -147,13 +162,14 @@ def main():
             print("FASTSUBS_PEER is not set: skipping the C program")
         elif Path(program).is_dir():
             program = Path(program) / "fastsubs"
-        peers = {n: run_peer(program, n, folder) for n in (100, 10) if program}
-        loading(peers.get(100))
+        first = cost_of(PROGRAMS / "fastsubs-lm", "index", model())
         lm = FastSubs.from_pretrained(model())
+        lm.batch(held_out(PEER_POSITIONS))  # compiles
         print(lm)
-        searching(lm, peers)
-        single_calls(lm, peers.get(100))
-        whole_command(folder, peers.get(100))
+        peer, _ = (searching(lm, n, program, folder) for n in (100, 10))
+        other_searches(lm)
+        loading(first, peer)
+        whole_command(folder, peer)
 
 
 if __name__ == "__main__":

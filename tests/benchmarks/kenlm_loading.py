@@ -1,4 +1,7 @@
-"""First loads of the benchmark model's binaries, beside its ARPA file's, each in a process of its own."""
+"""First loads of the benchmark model's binaries, beside its ARPA file's, each in a process of its own.
+
+Times are processor seconds, summed over the threads.
+"""
 
 import json
 import os
@@ -13,6 +16,7 @@ from fastsubs_module.formats.arpa.reader import read_counts
 from fastsubs_module.loading import find_model, read_tables
 from fastsubs_module.ngrams.resources import Size
 from fastsubs_module.sources.source import Source
+from polywer_metric import jit
 from tests.benchmarks import fastsubs_corpus
 from tests.benchmarks.kenlm_models import ARGUMENTS, converted, verdict
 from tests.fastsubs.kenlm.recipes import FIXTURES
@@ -32,6 +36,7 @@ def memory(field):
 
 def child(job, path):
     if job != "first answer":  # which counts the time to load numba and the kernels
+        jit.INTERPRETED_SECONDS = 0
         for small in "order3.arpa.xz", "order3.probing.bin", "order3.trie.bin":
             JOBS[job](FIXTURES / small)
     before, start, cpu_start = memory("VmRSS"), time.perf_counter(), time.process_time()
@@ -49,7 +54,7 @@ def measure(job, path):
             command = [sys.executable, "-m", __spec__.name, job, path]
             output = subprocess.check_output(command, env=os.environ | {"FASTSUBS_CACHE": cache})
             runs.append(json.loads(output))
-    return min(runs, key=lambda run: run["seconds"])
+    return min(runs, key=lambda run: run["cpu"])
 
 
 def main():
@@ -61,10 +66,8 @@ def main():
     listed, indexed = {}, {}
     for kind, path in paths.items():
         listed[kind], indexed[kind] = measure("list", path), measure("index", path)
-        first = "" if kind == "ARPA" else f"{measure('first answer', path)['seconds']:12.1f} s"
-        cells = [
-            f"{run['seconds']:7.1f} s{run['peak'] / 1e6:5.0f} MB" for run in (listed[kind], indexed[kind])
-        ]
+        first = "" if kind == "ARPA" else f"{measure('first answer', path)['cpu']:12.1f} s"
+        cells = [f"{run['cpu']:7.1f} s{run['peak'] / 1e6:5.0f} MB" for run in (listed[kind], indexed[kind])]
         print(f"{kind:22}{''.join(cells)}{first}", flush=True)
 
     for kind in "trie", "quantised array trie":
