@@ -143,7 +143,7 @@ class FastSubs:
     ) -> list[Substitute]:
         """The best words for one position: `n` of them, or fewer if they surely hold a share `p` of it.
 
-        With `candidates`, the best `n` of those words alone.
+        With `candidates`, the best `n` of those words alone; `n=None` ranks them all.
         """
         options, position = Options(n, p, special_tokens), self._position(sentence, index, special_tokens)
         if candidates is None:

@@ -1,5 +1,6 @@
 """Interpolated modified Kneser-Ney estimation (Chen and Goodman), with the conventions of KenLM's `lmplz`."""
 
+import unicodedata
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -48,6 +49,7 @@ def train(sentences: Iterable[Sentence], order: int, prune: Sequence[int] = ()) 
     """Estimate a model. It drops k-grams seen `prune[k - 1]` times or fewer; the last value carries on."""
     thresholds = _thresholds(order, prune)
     words, tokens = _number_words(sentences, order)
+    _warn_of_mixed_forms(words)
     with progress("Estimating the model", 2 * order) as report:
         levels = []
         for level in _count(tokens, len(words), order):
@@ -102,6 +104,15 @@ def _number_words(sentences: Iterable[Sentence], order: int) -> tuple[list[str],
         raise ValueError("the text has no words to train on")
     del ids[CAPITAL_UNKNOWN]
     return list(ids), np.frombuffer(tokens, np.int32)
+
+
+def _warn_of_mixed_forms(words: list[str]) -> None:
+    uncomposed = [word for word in words if not unicodedata.is_normalized("NFC", word)]
+    if twins := {unicodedata.normalize("NFC", word) for word in uncomposed}.intersection(words):
+        warn(
+            f"The text encodes {len(twins):,} word(s), such as {min(twins)!r}, in two ways, and each way "
+            "counts as a word. Convert it with unicodedata.normalize('NFC', text)."
+        )
 
 
 def _count(tokens: NDArray[np.int32], words: int, order: int) -> Iterable[_Counts]:

@@ -38,7 +38,7 @@ class Workspaces:
         self._index, self._candidates = index, index.vocabulary.candidates
         self._idle: dict[int, Workspace] = {}  # by the list on the stack, or 0
         self._most = min(_KEPT_SCORES // self._candidates, _MOST_KEPT)
-        self._held_from = max(self._candidates // 64, _HELD_FROM)
+        self._held_from = max(self._candidates // 24, _HELD_FROM)
 
     def search(self, lists: Lists, own: Cells, request: Request, best: Best) -> None:
         index, longest = self._index, 0

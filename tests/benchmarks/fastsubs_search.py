@@ -147,9 +147,8 @@ def whole_command(folder, peer):
     print(f"the command on {POSITIONS:,} positions, one thread, into a file: {described(cost)}")
     if peer:
         theirs = peer.load.processor_seconds + POSITIONS * peer.per_position
-        print(
-            f"  C, scaled: {theirs:.0f} s; we are {theirs / cost.processor_seconds:.0f} times as fast (target 20)"
-        )
+        ratio = theirs / cost.processor_seconds
+        print(f"  C, scaled: {theirs:.0f} s; we are {ratio:.0f} times as fast (target 20)")
     text.write_text(text.read_text() * 10)
     print(f"on ten times as many, output discarded: {described(cost_of(*command, stdin=text))}")
 

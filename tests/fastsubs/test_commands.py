@@ -178,9 +178,9 @@ def test_a_terminal_is_not_sent_a_models_control_characters(tmp_path):
     (tmp_path / "lm.arpa").write_text(PETS.replace("cat", "c\x1b[2J\x9bt"), "utf-8")
     assert r"c\x1b[2J\x9bt" in run("fastsubs-lm", "info", tmp_path).stdout
     assert b"c\x1b[2J" in run("fastsubs", tmp_path, text="a").stdout_bytes  # a pipe gets the word itself
-    for command in (["fastsubs"], ["fastsubs-lm", "next-words"]):
+    for command in ("fastsubs -n 2", "fastsubs-lm next-words -n 2", "fastsubs-lm export"):
         screen, terminal = pty.openpty()
-        with start(*command, "-n", 2, tmp_path, stdout=terminal) as process:
+        with start(*command.split(), tmp_path, stdout=terminal) as process:
             process.communicate(b"a\n")
         shown = os.read(screen, 10_000)
         assert rb"c\x1b[2J" in shown and b"\x1b" not in shown

@@ -93,6 +93,16 @@ def test_a_cell_that_a_spreadsheet_spoilt_is_left_out_with_a_warning(tmp_path):
     assert "#NAME?" in done.stderr
 
 
+def test_a_word_in_two_unicode_forms_gets_a_warning():
+    assert "'café', in two ways" in run("fastsubs-lm", "train", "-", text="café\ncafe\u0301").stderr
+    assert "two ways" not in run("fastsubs-lm", "train", "-", text="cafe\ncafe\u0301").stderr
+
+
+def test_a_missing_text_is_called_missing(tmp_path):
+    for name, flags in [("t.txt", []), ("t.xlsx", ["--column", "text"])]:
+        assert f"{name}: no such file" in run("fastsubs-lm", "train", tmp_path / name, *flags).stderr
+
+
 def test_both_spellings_of_the_unknown_word_are_one(tmp_path):
     text = "a <unk> b\na <UNK> c\n<UNK> b"
     run("fastsubs-lm", "train", "-", "-o", tmp_path / "lm.arpa", text=text)
@@ -113,21 +123,26 @@ def test_the_corpus_on_standard_input_is_never_replaced(tmp_path):
         assert run("fastsubs-lm", "train", "-", "-o", tmp_path / "model.txt", text="a b\n").exit_code == 0
 
 
-@pytest.mark.parametrize(("file", "row"), [("train.jsonl", '{{"text": "{}"}}\n'), ("train.txt", "{}\n")])
-def test_a_hub_dataset_is_streamed(hub, tmp_path, file, row):
-    hub.add("owner/text", {file: "".join(map(row.format, SENTENCES))}, "dataset")
-    script = f"{NO_DATASET_VIEWER}; from fastsubs_module.commands.fastsubs_lm import main; main()"
-    command = [sys.executable, "-c", script, "train", "owner/text", "--column", "text"]
-    output = subprocess.check_output(command, env=hub.environment(tmp_path), text=True)
-    assert output == run("fastsubs-lm", "train", "-", text="\n".join(SENTENCES)).stdout
+def test_a_hub_table_is_streamed(hub):
+    hub.add(
+        "owner/text", {"train.jsonl": "".join(f'{{"text": "{line}"}}\n' for line in SENTENCES)}, "dataset"
+    )
+    expected = run("fastsubs-lm", "train", "-", text="\n".join(SENTENCES)).stdout
+    assert run("fastsubs-lm", "train", "owner/text", "--column", "text").stdout == expected
 
 
-def test_a_datasets_script_is_never_run(hub, tmp_path):
-    """`datasets` would run it, before version 4."""
-    hub.add("owner/text", {"text.py": f"open({str(tmp_path / 'ran')!r}, 'w')"}, "dataset")
-    script = f"{NO_DATASET_VIEWER}; from fastsubs_module.commands.fastsubs_lm import main; main()"
-    command = [sys.executable, "-c", script, "train", "owner/text", "--column", "text"]
+def test_a_hub_dataset_of_text_files_is_streamed_and_a_script_is_never_run(hub, tmp_path):
+    """In a process of its own: `datasets` reads the Hub's address once. Before version 4 it ran scripts."""
+    hub.add("owner/text", {"train.txt": "\n".join(SENTENCES)}, "dataset")
+    hub.add("owner/code", {"code.py": f"open({str(tmp_path / 'ran')!r}, 'w')"}, "dataset")
+    script = f"""{NO_DATASET_VIEWER}
+from fastsubs_module.commands.fastsubs_lm.app import app
+for name in "owner/text", "owner/code":
+    app(["train", name, "--column", "text"], standalone_mode=False)
+"""
+    command = [sys.executable, "-c", script]
     done = subprocess.run(command, env=hub.environment(tmp_path), input="y", capture_output=True, text=True)
+    assert done.stdout == run("fastsubs-lm", "train", "-", text="\n".join(SENTENCES)).stdout
     assert "holds no" in done.stderr
     assert not (tmp_path / "ran").exists()
 

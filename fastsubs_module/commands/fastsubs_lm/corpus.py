@@ -37,7 +37,9 @@ def read_corpus(name: str, column: Column | None) -> Iterator[Sentence]:
         if name == "-":
             raise ValueError("a table cannot come from standard input; name its file")
         return _cells(name, column, is_file=path.expanduser().is_file() or suffix_of(name) in TABLE_SUFFIXES)
-    if suffix_of(name) in TABLE_SUFFIXES or path.is_dir() or not (name == "-" or path.exists()):
+    if not (name == "-" or path.exists()):
+        raise ValueError(f"{name}: no such file. If it is a Hub dataset, name its --column")
+    if suffix_of(name) in TABLE_SUFFIXES or path.is_dir():
         raise ValueError(f"{name} is not a text file. If it is a table or a dataset, name its --column")
     return _lines(name)
 

@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from fastsubs_module.commands.lines import terminal_safe
 from fastsubs_module.errors import ModelError
 from fastsubs_module.formats.arpa.reader import read_counts
 from fastsubs_module.ngrams.tables import NgramTables
@@ -50,6 +51,7 @@ def write_model(tables: NgramTables, output: Path | None) -> None:
     from fastsubs_module.formats.arpa.writer import save_arpa, write_arpa
 
     if output is None or str(output) == "-":
-        write_arpa(tables, sys.stdout.buffer)
+        words = list(map(terminal_safe(), tables.words))
+        write_arpa(NgramTables(words, tables.orders), sys.stdout.buffer)
     else:
         save_arpa(tables, output)

@@ -6,8 +6,10 @@ Only a word with the right hash is ever taken, so a list's order, extra words an
 import codecs
 import json
 import re
-from collections.abc import Iterable, Iterator
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +23,14 @@ from fastsubs_module.sources.word_lists import WordList
 
 _CELL = re.compile(rb'[^\s,;|"]+')
 _LONGEST_WORD = 1000  # bytes; anything longer in a list is not a word
+# A list may have another case than its model, or have passed through an editor.
+_RESPELLINGS: list[Callable[[str], str]] = [
+    str.lower,
+    str.upper,
+    partial(unicodedata.normalize, "NFC"),
+    partial(unicodedata.normalize, "NFD"),
+    lambda text: text.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'"),
+]
 
 
 def stored_spellings(sections: Sections, hashes: NDArray[np.uint64]) -> list[bytes]:
@@ -65,14 +75,15 @@ def find_spellings(sections: Sections, hashes: NDArray[np.uint64], lists: Iterab
 
 
 def _words_in(text: bytes) -> Iterator[list[bytes]]:
-    """Ways to read a list, the likeliest first. A lexicon is often in another case than its model."""
+    """Ways to read a list, the likeliest first."""
     yield text.split()
     with suppress(ValueError, TypeError, AttributeError, RecursionError):
         yield [word.encode(errors="replace") for word in json.loads(text)]
     yield _CELL.findall(text)
-    decoded = text.decode(errors="replace")
-    yield decoded.lower().encode().split()
-    yield decoded.upper().encode().split()
+    for respell in _RESPELLINGS:
+        respelt = respell(text.decode(errors="replace")).encode()
+        if respelt != text:
+            yield respelt.split() + _CELL.findall(respelt)
 
 
 def _advice(missing: int, total: int, tried: list[str], is_package: bool) -> str:

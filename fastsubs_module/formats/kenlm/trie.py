@@ -14,6 +14,8 @@ from fastsubs_module.formats.kenlm.matches import Matches
 from fastsubs_module.ngrams.tables import Ngrams
 from fastsubs_module.system.kernels import kernel, step
 
+Integers = NDArray[np.int64]
+
 _MAX_QUANTISED_BITS = 25
 _WIDEST_FIELD = 57  # what one eight-byte read holds, at any bit offset
 
@@ -48,16 +50,15 @@ class Trie:
         unigrams = self._levels[0].packed.view(np.float32).reshape(-1, 4)[:word_count]
         self.unigram_logp, self.unigram_backoff = unigrams[:, 0].copy(), unigrams[:, 1].copy()
 
-    def extend_left(self, order: int, nodes: NDArray[np.uint64], words: NDArray[np.int64]) -> Matches:
+    def extend_left(self, order: int, nodes: NDArray[np.uint64], words: Integers) -> Matches:
         """Look up the n-grams of `order` made by putting each word before its node's n-gram."""
         level = self._levels[order - 1]
-        rows = np.empty(len(nodes), np.int64)
-        if not _find_children(self._levels[order - 2], level, nodes.view(np.int64), words, rows):
+        rows, lasts = np.empty((2, len(nodes)), np.int64)
+        if not _find_children(self._levels[order - 2], level, nodes.view(np.int64), words, rows, lasts):
             raise damaged(self.name, f"its pointers to the {order}-grams are out of order")
         asked = np.flatnonzero(rows >= 0)
-        rows = rows[asked]
-        _, logp, backoff = _read_records(level, rows)
-        return Matches(asked, rows.view(np.uint64), logp, backoff)
+        _, logp, backoff = _read_records(level, rows[asked])
+        return Matches(asked, lasts[asked].view(np.uint64), logp, backoff)
 
     def list_ngrams(self) -> list[Ngrams]:
         """Every n-gram above the unigrams, by following every pointer."""
@@ -77,9 +78,7 @@ class Trie:
             rise[pointers[:-1][children > 0]] = 1  # each record's extensions start afresh
             if (rise < 0).any() or (ids.view(np.uint32) >= self._word_count).any():
                 raise damaged(self.name, f"the words of its {order}-grams are out of order or range")
-            # build_binary lets an n-gram that the ARPA file repeats through.
-            kept = slice(None) if rise.all() else rise > 0
-            orders.append(Ngrams(ids[kept], logp[kept], backoff[kept]))
+            orders.append(Ngrams(ids, logp, backoff))
         return orders
 
 
@@ -153,7 +152,7 @@ def _read_carries(sections: Sections, size: int, next_size: int) -> tuple[int, N
 
 
 def _read_records(
-    level: Level, rows: NDArray[np.int64]
+    level: Level, rows: Integers
 ) -> tuple[NDArray[np.int32], NDArray[np.float32], NDArray[np.float32]]:
     """The rows' first words, log probabilities and back-offs."""
     words, logp, backoff = (np.empty(len(rows), np.uint32) for _ in range(3))
@@ -189,22 +188,25 @@ def _pointer(level: Level, row: int) -> int:
 
 
 @kernel
-def _read_pointers(level: Level, pointers: NDArray[np.int64]) -> None:
+def _read_pointers(level: Level, pointers: Integers) -> None:
     for row in range(len(pointers)):
         pointers[row] = _pointer(level, row)
 
 
 @kernel
-def _read_codes(level: Level, field: Field, rows: NDArray[np.int64], codes: NDArray[np.uint32]) -> None:
+def _read_codes(level: Level, field: Field, rows: Integers, codes: NDArray[np.uint32]) -> None:
     for index in range(len(rows)):
         codes[index] = _read(level, rows[index], field)
 
 
 @kernel
 def _find_children(
-    parents: Level, level: Level, nodes: NDArray[np.int64], words: NDArray[np.int64], rows: NDArray[np.int64]
+    parents: Level, level: Level, nodes: Integers, words: Integers, rows: Integers, lasts: Integers
 ) -> bool:
-    """Fill `rows`, with -1 where there is no such child. Returns False at a pointer that is unsound."""
+    """Fill `rows`, with -1 where there is no such child. Returns False at a pointer that is unsound.
+
+    build_binary keeps a repeated n-gram, and hangs its extensions on the last copy, whose row is in `lasts`.
+    """
     row = stop = -1
     for index in range(len(words)):
         parent, word = nodes[index], words[index]
@@ -213,8 +215,10 @@ def _find_children(
             row, stop = _pointer(parents, parent), _pointer(parents, parent + 1)
             if not 0 <= row <= stop <= level.size:
                 return False
-        row = _first_at_least(level, row, stop, word)
-        rows[index] = row if row < stop and _read(level, row, level.word) == word else -1
+        past = row = _first_at_least(level, row, stop, word)
+        while past < stop and _read(level, past, level.word) == word:
+            past += 1
+        rows[index], lasts[index] = row if past > row else -1, past - 1
     return True
 
 

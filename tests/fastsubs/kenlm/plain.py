@@ -40,13 +40,13 @@ def read_model(arpa):
     return model
 
 
-def as_model(tables):
+def as_model(tables, repeats=0):
     rows = [
         (tuple(tables.words[word] for word in ids), (max(logp, -99), backoff))
         for ngrams in tables.orders
         for ids, logp, backoff in zip(*(column.tolist() for column in ngrams), strict=True)
     ]
-    assert len(dict(rows)) == len(rows)
+    assert len(dict(rows)) == len(rows) - repeats
     return dict(rows)
 
 

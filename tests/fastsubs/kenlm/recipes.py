@@ -61,17 +61,17 @@ def with_gaps(tables):
 
 
 def with_quirks(arpa):
-    """No <unk>, a second </s>, a repeated trigram, an impossible word, and a word that is not UTF-8."""
+    """No <unk>, a second </s>, repeated n-grams, an impossible word, and a word that is not UTF-8."""
     lines = []
     for line in arpa.replace("café".encode(), "café".encode("latin-1")).splitlines(keepends=True):
         words = line.rstrip().split(b"\t")[1:2]
-        if line.startswith(b"ngram 3="):
-            line = b"ngram 3=%d\n" % (int(line[8:]) + 1)
+        if line.startswith((b"ngram 2=", b"ngram 3=")):
+            line = b"%s%d\n" % (line[:8], int(line[8:]) + 1)
         elif words == [b"<unk>"]:
             line = b""
         elif words == [b"sleeps"]:
             line = b"-inf" + line[line.index(b"\t") :]
-        elif words in ([b"</s>"], [b"the ferry leaves"]):
+        elif words in ([b"</s>"], [b"ferry leaves"], [b"the ferry leaves"]):
             line *= 2
         lines.append(line)
     return b"".join(lines)

@@ -4,8 +4,6 @@ import gzip
 import json
 import pickle
 import shutil
-import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -16,18 +14,12 @@ from fastsubs_module.commands.fastsubs_lm.verify import TOLERANCE, compare
 from tests.fastsubs.kenlm import plain
 from tests.fastsubs.kenlm.plain import arpa_of, fixture, read_model
 from tests.fastsubs.kenlm.recipes import FIXTURES
+from tests.fastsubs.running import run
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(is repeated|repeats|are one word|unknown to the model)")
 
 TEXT = ["the ferry leaves the harbour at dusk", "she waits for a zebra at the café", "", "the"]
 METHODS = ["index", "scan"]
-
-
-def run(command, *arguments, text=""):
-    code = f"from fastsubs_module.commands.{command} import main; main()"
-    return subprocess.run(
-        [sys.executable, "-c", code, *map(str, arguments)], input=text, capture_output=True, encoding="utf-8"
-    )
 
 
 def scores_by_word(batch):
@@ -42,6 +34,7 @@ def scores_by_word(batch):
         "order3.rest",
         "order6.probing",
         "gaps.probing",
+        "quirks.probing",
         "quirks.trie",
         "patched.probing",
         "patched.trie",
@@ -165,13 +158,13 @@ def test_the_command_scans_when_told_to(cache):
 
 
 def test_export_gives_the_arpa_file_back(tmp_path):
-    assert run("fastsubs_lm", "export", fixture("order5.probing"), "-o", tmp_path / "lm.arpa").returncode == 0
+    assert run("fastsubs-lm", "export", fixture("order5.probing"), "-o", tmp_path / "lm.arpa").exit_code == 0
     assert read_model(tmp_path / "lm.arpa") == read_model(arpa_of("order5"))
 
 
 def test_verify_checks_a_binarys_index(cache):
     pytest.importorskip("kenlm")
-    done = run("fastsubs_lm", "verify", "--sentences", "5", fixture("order5.quantised_array"))
+    done = run("fastsubs-lm", "verify", "--sentences", "5", fixture("order5.quantised_array"))
     assert "scores agree with kenlm's" in done.stdout, done.stderr
 
     # Another model's index in its place must not pass.
@@ -192,6 +185,11 @@ def test_but_for_a_copied_end_a_patched_model_scores_as_in_kenlm(path, tmp_path)
     assert compare(lm._search, peer, 5, 0).difference < TOLERANCE
 
 
+def test_a_trie_that_repeats_an_ngram_says_so_when_it_is_indexed():
+    with pytest.warns(UserWarning, match="repeats 1 of its 2-grams"):
+        FastSubs.from_pretrained(fixture("quirks.trie"))
+
+
 def test_info_names_the_type():
-    facts = json.loads(run("fastsubs_lm", "info", "--json", fixture("order3.rest")).stdout)
+    facts = json.loads(run("fastsubs-lm", "info", "--json", fixture("order3.rest")).stdout)
     assert (facts["format"], facts["type"], facts["order"]) == ("KenLM binary", "probing with rest costs", 3)

@@ -12,7 +12,8 @@ from tests.fastsubs.kenlm.plain import arpa_of, as_model, fixture, open_binary, 
 
 @pytest.mark.parametrize("name", [name for name in plain.EXACT if "gaps" not in name])
 def test_every_ngram_comes_back_bit_for_bit(name):
-    assert as_model(open_binary(fixture(name)).tables()) == read_model(arpa_of(name))
+    repeats = 2 if name == "quirks.trie" else 0  # which a trie keeps
+    assert as_model(open_binary(fixture(name)).tables(), repeats) == read_model(arpa_of(name))
 
 
 @pytest.mark.parametrize("name", ["gaps.probing", "gaps.trie"])

@@ -28,6 +28,8 @@ LISTS = {
     "Word counts.csv": ("word,count\n" + "".join(f'"{word}",7\n' for word in WORDS)).encode(),
     "vocab.json": json.dumps({word: number for number, word in enumerate(WORDS)}).encode(),
     "librispeech-vocab.txt.gz": gzip.compress("\n".join(WORDS).encode()),
+    "words from a Mac.txt": "\n".join(WORDS).replace("é", "e\u0301").replace("'", "\u2019").encode(),
+    "WORDS.CSV": "".join(f"{word.upper()};7\n" for word in WORDS).encode(),
     "lm.txt": "\n".join(WORDS).encode(),
 }
 
