@@ -24,6 +24,7 @@ _LETTERS = {
     "ک": "ك", "ی": "ي", "ہ": "ه", "ۂ": "ه", "ۀ": "ه", "ۃ": "ة", "ۓ": "ئے", "ٱ": "ا",
     # Romanian's comma below, and the cedilla that stood in for it
     "ș": "ş", "ț": "ţ",
+    "⁄": "/",  # of ½
     # Hebrew
     **dict.fromkeys(map(chr, _HEBREW_POINTS), ""),
     "װ": "וו", "ױ": "וי", "ײ": "יי",

@@ -1,4 +1,4 @@
-"""How a written number stays one word, with all that is part of its value: `-4`, `$50`, `5%`, `3,5`, `7:30`.
+"""How a written number stays one word, with all that is part of its value: `-4`, `$50`, `3,5`, `7:30`, `1/2`.
 
 These are pieces of the normaliser's pattern for a word, in the syntax of `regex`.
 """
@@ -27,12 +27,18 @@ PREFIX = rf"(?:(?=[-+.]|{_SYMBOL})(?:{_SIGN})?(?:{_SYMBOL}-?)?(?:{_POINT})?(?=[0
 # A comma between three or more numbers makes a list.
 _COMMA = r"(?<![0-9],[0-9]+),(?![0-9]+,[0-9])"
 _COLON = r"(?<=(?<![0-9:])(?:[01]?[0-9]|2[0-4])):(?=[0-5][0-9](?!:?[0-9]))"
-SEPARATOR = rf"(?<=[0-9])(?=.[0-9])(?:\.|{_COMMA}|{_COLON})"
+# Between just two numbers, which a date or a telephone number is not.
+_ALONE_BEFORE, _ALONE_AFTER = rf"(?<!{_SPACED}|[0-9][-.,:/])", r"(?![-.,:/]?[0-9])"
+_BOUND = r"(?:0|[1-9][0-9]{0,8})(?:[.,][0-9]{1,3})?"
+_DASH = rf"(?<={_ALONE_BEFORE}{_BOUND})-(?={_BOUND}{_ALONE_AFTER})"
+FRACTION = "1/[234]|2/3|3/4"  # any other is as likely a date or a mark
+_SLASH = rf"/(?<={_ALONE_BEFORE}(?={FRACTION})..)(?=.{_ALONE_AFTER})"
+SEPARATOR = rf"(?<=[0-9])(?=.[0-9])(?:\.|{_COMMA}|{_COLON}|{_DASH}|{_SLASH})"
 SUFFIX = rf"(?:(?<=[0-9])(?:{_DEGREES}|°|{_SYMBOL}(?![0-9])))?"
 # A symbol set apart from its number, as in `50 €`. One that touches a word is not read out: `A$AP`.
 LONE_SYMBOL = rf"{_SYMBOL}(?!\p{{Latin}})|{_DEGREES}"
 
-_MINUS = regex.compile(r"[−﹣]|(?<!\S)[–‐‑](?=\p{Sc}?\d)")
+_MINUS = regex.compile(r"[−﹣]|(?<![^\s\d])[–‐‑](?=\p{Sc}?\d)")
 # NFKC would make 102 of 10², and 11⁄2 of 1½.
 _RAISED = regex.compile(r"[²³¹⁰⁴-⁹₀-₉¼-¾⅐-⅞](?<=\d.)")
 _LIST_COMMA = regex.compile(r"(?<=\d)[，،](?=\d)")

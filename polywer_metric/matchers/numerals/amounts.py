@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from fractions import Fraction
 
 from polywer_metric.matchers.numerals.grammar import Parser
-from polywer_metric.matchers.numerals.lexer import Language
+from polywer_metric.matchers.numerals.lexer import Language, exact
 from polywer_metric.matchers.numerals.phrase import Mention, Phrase, Reading, Value
-from polywer_metric.matchers.numerals.written import DIGITS, THREE_DECIMALS
+from polywer_metric.matchers.numerals.written import DIGITS, PRICE, THREE_DECIMALS
 
 READ_OUT = "read out"
 
@@ -54,6 +55,10 @@ def _mentions_at(start: int, parser: Parser) -> Iterator[Mention]:
                 yield Mention(start, last, Reading(value, "day"), True)
     goes_on = any(parser.words_at(phrase.next(end)) for end, _ in parser.words_at(start))
     for out in parser.read_outs(start) if goes_on else ():
+        if out.climbs and _is_before_a_measure(phrase, out.end, language):
+            continue
+        if out.groups == 2 and len(out.digits) > 2 and not out.ordinal:  # twelve ninety nine
+            yield Mention(start, out.end, Reading(exact(Fraction(int(out.digits), 100)), PRICE), False)
         # Two digits are a guess, as in `two three days`, unless something says otherwise.
         if out.groups > 1 and out.digits[0] == "0":
             yield Mention(start, out.end, Reading(out.digits, DIGITS), False)
@@ -63,6 +68,10 @@ def _mentions_at(start: int, parser: Parser) -> Iterator[Mention]:
         ):
             yield from mentions(out.end, int(out.digits), out.ordinal, False)
             yield Mention(start, out.end, Reading(int(out.digits), READ_OUT), False)
+
+
+def _is_before_a_measure(phrase: Phrase, end: int, language: Language) -> bool:
+    return any(last in phrase.word_ending for last, _ in language.measures.at(phrase.text, phrase.next(end)))
 
 
 def _is_beside_a_month(phrase: Phrase, start: int, end: int, language: Language) -> bool:

@@ -50,6 +50,7 @@ class ReadOut(NamedTuple):
     digits: str
     groups: int
     ordinal: bool
+    climbs: bool  # each is a little above the last, as in counting or guessing: `five six seven`
 
 
 class Parser:
@@ -90,7 +91,7 @@ class Parser:
         return [word for word in words if word[0] == longest or word[0] in self.phrase.word_ending]
 
     def read_outs(self, start: int) -> Iterator[ReadOut]:
-        digits, groups, last = "", 0, ""
+        digits, groups, last, climbs = "", 0, "", True
         while len(digits) < MOST_READ_OUT:
             repeats = 1
             for end, (role, value) in self.words_at(start):
@@ -100,9 +101,10 @@ class Parser:
                 return
             if len(last) == 2 and last[1] == "0" and 0 < group.value < 10:
                 return  # `twenty five` is never 205
+            climbs = climbs and (not last or int(last) < group.value <= 2 * int(last))
             last = str(group.value)
             digits, groups, start = digits + last * repeats, groups + repeats, self.phrase.next(group.end)
-            yield ReadOut(group.end, digits, groups + (repeats > 1), group.ordinal)
+            yield ReadOut(group.end, digits, groups + (repeats > 1), group.ordinal, climbs)
             if group.ordinal:
                 return
 
@@ -162,7 +164,7 @@ class Parser:
         ):
             if amount.joined and not written:
                 yield Amount(end, (*earlier, Term(last.value + value)), ordinal or amount.ordinal)
-        elif 0 < value < last.room and (ordinal or not amount.ordinal):
+        elif 1 <= value < last.room and (ordinal or not amount.ordinal):
             if amount.joined and last.room < 100 and self._table.tens is not Tens.AND_UNITS:
                 return
             is_short = self._table.elliptic and value in range(10) and last.room >= 100 and not amount.joined

@@ -76,10 +76,11 @@ class Language:
         self.scales = {_value(key) for key, _ in keyed_forms(table.scales)}
         self._endings = normalized(keyed_forms(table.endings), normalize)
         self.endings = Forms(self._endings)
-        self.months, self.years = (
+        self.months, self.years, self.ranges, self.articles = (
             tuple(text for text, _ in normalized(keyed_forms(words), normalize))
-            for words in (table.months, table.years)
+            for words in (table.months, table.years, table.ranges, table.articles)
         )
+        self.measures = Forms(normalized(keyed_forms(f"{table.counted} {table.units}"), normalize))
         self.before, self.after, self.not_numbers = (
             re.compile(pattern) if pattern else None
             for pattern in (table.before, table.after, table.not_numbers)
@@ -95,7 +96,8 @@ class Language:
     def vocabulary(self) -> set[str]:
         """The words of every form."""
         patterns = [part for rests in self.times.values() for rest, _ in rests for part in rest]
-        return words_of([*self.words, *self.endings, *self.months, *self.years, *self.times, *patterns])
+        beside = [*self.months, *self.years, *self.ranges, *self.articles, *self.measures]
+        return words_of([*self.words, *self.endings, *self.times, *patterns, *beside])
 
     def starts(self, text: str, words: Iterable[int]) -> Iterator[int]:
         """Where a number can start: where these words do, or after a prefix."""

@@ -42,7 +42,7 @@ def equal_numbers(reference: Sequence[str], prediction: Sequence[str], reader: R
     pairs = set()
     for starts in forwards:
         if words := _first_words(ours, theirs, starts):
-            for end, last, errors in _last_words(ours, theirs, starts, forwards):
+            for end, last, errors in _last_words(ours, theirs, starts, forwards, reader):
                 said, heard = reference[words[0] : end], prediction[words[1] : last]
                 if said != heard and errors < max(len(said), len(heard)):
                     pairs.add(Pair(words[0], end, words[1], last, errors))
@@ -119,7 +119,7 @@ def _first_words(ours: Phrase, theirs: Phrase, places: Places) -> Places | None:
 
 
 def _last_words(
-    ours: Phrase, theirs: Phrase, starts: Places, forwards: dict[Places, set[Reach]]
+    ours: Phrase, theirs: Phrase, starts: Places, forwards: dict[Places, set[Reach]], reader: Reader
 ) -> Iterator[Reach]:
     """Go on over what the two share, letters or further numbers, until both are at the end of a word."""
     pending = list(forwards[starts])
@@ -132,12 +132,18 @@ def _last_words(
         if here in ours.word_ending and there in theirs.word_ending:
             yield ours.word_ending[here], theirs.word_ending[there], errors
             continue
-        here, there = _past_a_break(ours, here), _past_a_break(theirs, there)
-        pending += [(end, last, errors + more) for end, last, more in forwards.get((here, there), ())]
+        onward = [(_past_a_break(ours, here), _past_a_break(theirs, there))]
+        if ours.text.startswith("-", here):
+            onward += [(here + 1, theirs.next(end)) for end in reader.range_words(theirs, theirs.next(there))]
+        if theirs.text.startswith("-", there):
+            onward += [(ours.next(end), there + 1) for end in reader.range_words(ours, ours.next(here))]
+        pending += [(end, last, errors + more) for at in onward for end, last, more in forwards.get(at, ())]
+        here, there = onward[0]
         letter = ours.text[here : here + 1]
         if letter and not letter.isdigit() and theirs.text.startswith(letter, there):
             pending.append((here + 1, there + 1, errors))
 
 
 def _past_a_break(phrase: Phrase, place: int) -> int:
-    return place + phrase.text.startswith((" ", "'"), place)  # Turkish sets a suffix off from digits: 5'te
+    """A space, the dash of `5-10`, or what sets a Turkish suffix off from digits: `5'te`."""
+    return place + phrase.text.startswith((" ", "-", "'"), place)

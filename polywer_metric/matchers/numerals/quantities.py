@@ -10,6 +10,7 @@ from fractions import Fraction
 from polywer_metric.matchers.numerals.lexer import Forms, Language, Normalizer, exact, normalized
 from polywer_metric.matchers.numerals.phrase import Mention, Phrase, Reading, words_of
 from polywer_metric.matchers.numerals.table import keyed_forms
+from polywer_metric.matchers.numerals.written import PRICE
 
 # What is written, in any language, for a unit that is said otherwise. Each unit's symbol is too.
 _CURRENCY_CODES = "$: usd  €: eur  £: gbp  ₹: rs inr रु  ¥: jpy cny rmb  ₩: krw  ₽: rub руб  ₺: tl  ₸: тг"
@@ -41,9 +42,11 @@ class Units:
         self._cents = Forms([*words("cents"), ("¢", ("$", True))])
         self._tenths = Forms(words("tenths"))
         self._has_tenths = {unit for _, (unit, _) in words("tenths")}
-        before = [*words("units_before"), *currencies, ("%", ("%", True))]
+        before = [*words("units_before"), *currencies, ("%", ("%", True)), ("no", ("#", True))]
         signs = [*words("signs"), ("-", ("-", True)), ("+", ("+", True))]
         self._before, self._signs = _Backwards(before), _Backwards(signs)
+        self._articles = Forms((form, None) for language in languages for form in language.articles)
+        self.ranges = Forms((form, None) for language in languages for form in language.ranges)
         others = [form for form, _ in before + signs]
         self.vocabulary = words_of([*self._after, *self._cents, *self._tenths, *others, *_CENT_JOINERS])
 
@@ -53,7 +56,12 @@ class Units:
         starting = defaultdict(list)
         for amount in plain:
             starting[amount.start].append(amount)
+        for start in phrase.word_starting:
+            for end, _ in self._articles.at(phrase.text, start):
+                if end in phrase.word_ending:
+                    yield from self._measured(phrase, Mention(start, end, Reading(1), False), starting)
         for amount in plain:
+            yield from self._with_the_next_unit(phrase, amount, starting)
             signed = list(self._signed(phrase, amount))
             yield from signed
             for number in (amount, *(mention for mention in signed if not mention.reading.kind)):
@@ -61,13 +69,27 @@ class Units:
                     yield quantity
                     if quantity.written and _is_symbol(quantity.reading.kind):
                         yield quantity._replace(reading=number.reading, against_words=True, errors=1)
+                        if _is_currency(quantity.reading.kind) and isinstance(number.reading.value, Fraction):
+                            yield quantity._replace(reading=Reading(number.reading.value, PRICE), errors=1)
                     if number is amount:
                         yield from self._signed(phrase, quantity)
+
+    def _with_the_next_unit(
+        self, phrase: Phrase, amount: Mention, starting: dict[int, list[Mention]]
+    ) -> Iterator[Mention]:
+        """A range's unit is said once: `ten to fifteen percent` is `10% to 15%`."""
+        for end, _ in self.ranges.at(phrase.text, phrase.next(amount.end)):
+            for bound in starting.get(phrase.next(end), ()):
+                for last, (unit, _) in self._after.at(phrase.text, phrase.next(bound.end)):
+                    if last in phrase.word_ending and _is_symbol(unit):
+                        yield amount._replace(reading=Reading(amount.reading.value, unit), written=False)
 
     def _signed(self, phrase: Phrase, mention: Mention) -> Iterator[Mention]:
         value, kind = mention.reading
         assert not isinstance(value, str)
         for start, (sign, is_symbol) in self._signs.before(phrase, mention.start):
+            if is_symbol and phrase.text[start - 1 : start].isdigit():  # the dash of a range
+                continue
             signed = Mention(start, mention.end, Reading(-value, kind), mention.written and is_symbol)
             if sign == "-":
                 yield signed

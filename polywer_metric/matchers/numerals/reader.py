@@ -85,6 +85,10 @@ class Reader:
         parsers = (Parser(phrase, digits, language, []) for language in self._load(self._codes(phrase.text)))
         return any(wanted in amounts_in(parser, [start]) for parser in parsers)
 
+    def range_words(self, phrase: Phrase, start: int) -> list[int]:
+        """Where each word ends that starts here, and can be said for the dash of `5-10`."""
+        return [end for end, _ in self._units_of(self._codes(phrase.text)).ranges.at(phrase.text, start)]
+
     def values(self, words: Sequence[str]) -> set[object]:
         """What the numbers among some words can be worth, their parts left out."""
         phrase = Phrase(words)

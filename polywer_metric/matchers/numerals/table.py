@@ -54,6 +54,9 @@ class Table:
     units_before: str = ""
     cents: str = ""
     tenths: str = ""
+    articles: str = ""  # which are one before a unit: `a dollar`
+    counted: str = ""  # beside the units, the words before which `fifteen twenty` is an estimate
+    ranges: str = ""  # what is said for the dash of `5-10`
 
     # Patterns: `H` is an hour, `M` minutes, `MM` minutes in two digits, `-M` minutes to go, and `T` a time in
     # digits. The key is the minutes to add.

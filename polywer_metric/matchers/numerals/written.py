@@ -8,10 +8,12 @@ from fractions import Fraction
 
 from polywer_metric.matchers.numerals.lexer import exact
 from polywer_metric.matchers.numerals.phrase import Mention, Phrase, Reading, Value
-from polywer_metric.text.numbers import has_decimal_comma
+from polywer_metric.text.numbers import FRACTION, has_decimal_comma
 
 MOST_DIGITS = 40  # a longer run is only ever equal to itself
 LITERAL, DIGITS, TIME, THREE_DECIMALS = "literal", "digits", "time", "three decimals"
+PRICE, REGROUPED = "price", "regrouped"
+_FEWEST_REGROUPED = 9  # digits, as in a telephone number. Fewer may be two numbers
 
 _RUN = re.compile(r"(?:(?<![^ $+-])\.)?[0-9]+(?:[.,:'][0-9]+)*")
 _NUMBER = re.compile(
@@ -20,6 +22,8 @@ _NUMBER = re.compile(
 )
 _IN_DOUBT = re.compile(r"[1-9][0-9]{0,2}([.,])[0-9]{3}")
 _SPACED_GROUPS = re.compile(r"[1-9][0-9]{0,2}(?: [0-9]{3}){1,8}(?:[.,][0-9]{1,20})?(?![.,:']?[0-9])")
+_WITH_FRACTION = re.compile(rf"(?:([0-9]{{1,4}}) )?({FRACTION})(?![0-9])")
+_GROUPS = re.compile(r"(?<![0-9.,:'])[0-9]++(?:[ -][0-9]++)*+(?![.,:'][0-9])")
 _SUM = re.compile(r"(?<=[$£€¥₹])[0-9.]+([mbt])\b")  # after no currency, `m` is metres
 _SCALES = {"m": 10**6, "b": 10**9, "t": 10**12}
 _TIME = re.compile(r"([01]?[0-9]|2[0-4])(?:([:. ])([0-5][0-9])| ?h(?: ?([0-5][0-9]))?)(?![.,:]?[0-9])")
@@ -40,6 +44,12 @@ class Digits:
                 self._read(run)
                 self._read_spaced_groups(phrase.text, run.start())
                 self.mentions += _times(phrase.text, run.start())
+        for found in _WITH_FRACTION.finditer(phrase.text) if "/" in phrase.text else ():
+            for start, whole in {found.start(2): 0, found.start(): int(found[1] or 0)}.items():
+                self.values.setdefault(start, []).append((found.end(), whole + Fraction(found[2])))
+        for groups in _GROUPS.finditer(phrase.text):
+            if _FEWEST_REGROUPED <= len(digits := re.sub("[ -]", "", groups[0])) <= MOST_DIGITS:
+                self.mentions.append(Mention(*groups.span(), Reading(digits, REGROUPED), True))
 
     def _read(self, run: re.Match[str]) -> None:
         text = run[0]

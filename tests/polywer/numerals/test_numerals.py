@@ -173,6 +173,8 @@ def test_an_annotation_does_not_stretch_to_another_number(tiny_bert):
         ("$22.7 million", "twenty two point seven million", 1),
         ("twenty five", "25%", 1),
         ("$25", "twenty six", 2),
+        ("$12.99", "twelve ninety nine", 1),
+        ("$12.99", "twelve ninety eight", 3),
         ("-25", "twenty five", 2),
     ],
 )

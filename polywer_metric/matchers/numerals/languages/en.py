@@ -9,7 +9,9 @@ ENGLISH = Table(
         17: seventeen  18: eighteen  19: nineteen  20: twenty  30: thirty  40: forty fourty  50: fifty
         60: sixty  70: seventy  80: eighty  90: ninety  100: a_hundred  1e3: a_thousand  1e5: a_lakh
         1e6: a_million  1e7: a_crore  1e9: a_billion  1e12: a_trillion  5e5: half_a_million
-        5e8: half_a_billion  5e11: half_a_trillion  25e4: {,a_}quarter_{,of_a_}million""",
+        5e8: half_a_billion  5e11: half_a_trillion  25e4: {,a_}quarter_{,of_a_}million
+        1/2: {,a_,one_}half  1/3: {a,one}_third  2/3: two_third{,s}  1/4: {a,one}_{quarter,fourth}
+        3/4: three_{quarter,fourth}{,s}""",
     scales="""
         100: hundred  1e3: thousand  1e5: lakh lac  1e6: million  1e7: crore  1e9: billion  1e12: trillion
         1e15: quadrillion  1e18: quintillion  1e21: sextillion""",
@@ -39,8 +41,11 @@ ENGLISH = Table(
         mm: millimet{er,re}{,s}  kg: kilo{,s} kilogram{,s}  g: gram{,s}  mg: milligram{,s}  l: lit{er,re}{,s}
         ml: millilit{er,re}{,s}  lb: pound{,s}  oz: ounce{,s}  ft: foot feet  mph: mile{,s}_{per,an}_hour
         km_h: kilomet{er,re}{,s}_{per,an}_hour  mb: megabyte{,s}  gb: gigabyte{,s}  tb: terabyte{,s}""",
-    units_before="₹: rupees",
+    units_before="₹: rupees  #: number",
     cents="$: cent{,s}  €: cent{,s}  £: pence penny p  ₹: pais{a,e}",
+    articles="a an",
+    counted="times seconds minutes hours days weeks months years people miles",
+    ranges="to through",
     times="""
         0: H_MM {H,T}_{o'clock,o_clock,oclock} M_{,minute_,minutes_}{past,after}_H -M_{,minute_,minutes_}to_H
         15: {,a_}quarter_{past,after}_H  30: half_past_H  -15: {,a_}quarter_{to,till}_H""",

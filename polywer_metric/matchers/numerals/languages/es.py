@@ -20,7 +20,8 @@ SPANISH = Table(
         50: cincuenta  60: sesenta  70: setenta  80: ochenta  90: noventa  100: cien{,to}
         200: do{s,s_,}cient{o,a}s  300: tre{s,s_,}cient{o,a}s  400: cuatro{,_}cient{o,a}s  500: quinient{o,a}s
         600: seis{,_}cient{o,a}s  700: s{,i}etecient{o,a}s  800: ocho{,_}cient{o,a}s
-        900: n{o,ue}vecient{o,a}s  5e5: medio_mill{ó,o}n""",
+        900: n{o,ue}vecient{o,a}s  5e5: medio_mill{ó,o}n  1/2: medi{o,a}  1/3: un_tercio  2/3: dos_tercios
+        1/4: un_cuarto  3/4: tres_cuartos""",
     scales="1e3: mil  1e6: mill{ó,o}n  1e9: millardo  1e12: bill{ó,o}n  1e18: trill{ó,o}n  1e24: cuatrillón",
     plural_scales="1e6: millones  1e9: millardos  1e12: billones  1e18: trillones  1e24: cuatrillones",
     tens=Tens.AND_UNITS,
@@ -37,6 +38,9 @@ SPANISH = Table(
         km: kilómetro{,s}  m: metro{,s}  cm: centímetro{,s}  mm: milímetro{,s}  kg: kilo{,s} kilogramo{,s}
         g: gramo{,s}  mg: miligramo{,s}  l: litro{,s}  ml: mililitro{,s}  km_h: kilómetros_por_hora""",
     cents="$: centavo{,s}  €: céntimo{,s} centavo{,s}",
+    units_before="#: número",
+    counted="veces segundos minutos horas días semanas meses años personas",
+    ranges="a al",
     times="""
         0: H_MM H_{y,con}_M{,_minutos} H_horas_{,y_}M{,_minutos} H_menos_-M {H,T}_en_punto {H,T}_horas
         15: H_y_cuarto  30: H_y_media  -15: H_menos_cuarto {,un_}cuarto_para_la{,s}_H""",

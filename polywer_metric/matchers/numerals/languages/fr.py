@@ -13,7 +13,8 @@ FRENCH = Table(
         0: z{é,e}ro  1: un{,e}  2: deux  3: trois  4: quatre  5: cinq  6: six  7: sept  8: huit  9: neuf
         10: dix  11: onze  12: douze  13: treize  14: quatorze  15: quinze  16: seize  17: dix_sept
         18: dix_huit  19: dix_neuf  20: vingt  30: trente  40: quarante  50: cinquante  60: soixante
-        70: septante  80: quatre_vingt{,s} huitante octante  90: nonante  5e5: {,un_}demi_million""",
+        70: septante  80: quatre_vingt{,s} huitante octante  90: nonante  5e5: {,un_}demi_million
+        1/2: {,un_,une_}demi{,e}  1/3: un_tiers  2/3: deux_tiers  1/4: un_quart  3/4: trois_quarts""",
     scales="""
         100: cent  1e3: mille mil  1e6: million  1e9: milliard  1e12: billion  1e15: billiard
         1e18: trillion  1e21: trilliard""",
@@ -35,6 +36,9 @@ FRENCH = Table(
         mm: millimètre{,s}  kg: kilo{,s} kilogramme{,s}  g: gramme{,s}  mg: milligramme{,s}  l: litre{,s}
         ml: millilitre{,s}  km_h: kilomètres_{,par_,à_l'}heure""",
     cents="€: centime{,s}  $: cent{,s} sou{,s}",
+    units_before="#: numéro",
+    counted="fois secondes minutes heures jours semaines mois ans personnes",
+    ranges="à au",
     times="""
         0: H_heure{,s}{,_M,_M_minutes,_moins_-M}  15: H_heure{,s}_et_quart  30: H_heure{,s}_et_demi{,e}
         -15: H_heure{,s}_moins_{le,un}_quart""",

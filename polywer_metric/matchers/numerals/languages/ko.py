@@ -22,6 +22,8 @@ KOREAN = Table(
         m: 미터  cm: 센티{,미터}  mm: 밀리{,미터}  kg: 킬로{,그램}  g: 그램  mg: 밀리그램  l: 리터
         ml: 밀리리터""",
     cents="$: 센트  €: 센트",
+    counted="개 명 살 분",
+    ranges="에서",
     times="0: H_시{,_M_분}  30: H_시_반",
     before="[가-힣]+",
     after="[가-힣]+",
