@@ -35,7 +35,8 @@ def normalizer_of(options: Options) -> tuple[list[RowStep], Normalizer]:
 
 
 def advisers_of(options: Options) -> list[Adviser]:
-    return [advice.on_buckwalter] if options.normalizer in ("published", "unicode") else []
+    folds_case = options.normalizer in ("published", "unicode")
+    return [advice.on_encodings, *([advice.on_buckwalter] if folds_case else [])]
 
 
 def signature_of(

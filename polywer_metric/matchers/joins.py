@@ -16,6 +16,7 @@ from polywer_metric.reference.corpus import Corpus
 from polywer_metric.reference.lattice import Lattice
 from polywer_metric.reference.windows import HYP_FIRST, REF_FIRST, ROW
 from polywer_metric.text.languages import tables_of
+from polywer_metric.text.orthography import listed_phrases
 from polywer_metric.text.words import Tokenizer
 
 _SLOTS = 2**15
@@ -35,18 +36,29 @@ class Joins:
     def __init__(self, options: Options, tokenizer: Tokenizer) -> None:
         self._on, self._highest = options.joins, max(highest_cer(options.spelling_threshold), 0)
         self._free_spacing = any(table.free_spacing for table in tables_of(options.language))
+        main = tables_of(options.language[:1])
+        self._apart = [
+            word for table in main for (word,) in listed_phrases(table.never_joined, options.language)
+        ]
         self.signature = {"joins": "on" if options.joins else None}
 
     def propose(self, windows: Windows) -> Iterator[Matches]:
         if self._on:
             corpus, letters = windows.corpus, windows.corpus.cached(letters_in)
             if likely := windows if self._highest else windows.where(_may_join(corpus, windows.table)):
-                ours, theirs = likely.phrases(letters.widest(MAX_JOINED))
+                ours, theirs = likely.phrases(self._widest(corpus))
                 wanted = np.ones(len(ours.table), np.bool_)
                 pairs = spelled_alike(letters, ours, theirs, wanted, self._highest, 3)
                 yield Matches.of_phrases(self.kind, ours, theirs, pairs)
             if self._free_spacing:
                 yield from windows.corpus.cached(_in_hangul).matches(self.kind, windows)
+
+    def _widest(self, corpus: Corpus) -> np.ndarray:
+        widest = corpus.cached(letters_in).widest(MAX_JOINED)
+        for word in self._apart:
+            if word in corpus.vocabulary.numbers:
+                widest[corpus.vocabulary.numbers[word]] = 1
+        return widest
 
 
 def _may_join(corpus: Corpus, windows: np.ndarray) -> np.ndarray:

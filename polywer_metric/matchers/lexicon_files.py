@@ -174,7 +174,7 @@ def _from_lines(lines: list[str], *, is_table: bool) -> Entries:
     lines = ["" if line.lstrip().startswith(("#", "sep=")) else line for line in lines]
     unquoted = [re.sub('"[^"]*"', "", line) for line in lines]
     separator = max(_SEPARATORS, key=lambda candidate: sum(candidate in line for line in unquoted))
-    rows = [next(csv.reader([line], delimiter=separator, skipinitialspace=True), []) for line in lines]
+    rows = _rows(lines, separator, span_lines=is_table and sum(line.count('"') for line in lines) % 2 == 0)
     entries = Entries()
     for number, row in enumerate(_without_header(rows, entries) if is_table and not version else rows, 1):
         cells = [cell for cell in row if cell.strip()]
@@ -187,6 +187,16 @@ def _from_lines(lines: list[str], *, is_table: bool) -> Entries:
     if not entries.variants:
         raise ValueError("no line has two variants")
     return entries
+
+
+def _rows(lines: list[str], separator: str, *, span_lines: bool) -> list[list[str]]:
+    """One for each line. A quoted cell may `span_lines`, as a spreadsheet's does; the later ones are empty."""
+    rows: list[list[str]] = []
+    for some in [[f"{line}\n" for line in lines]] if span_lines else [[line] for line in lines]:
+        reader, before = csv.reader(some, delimiter=separator, skipinitialspace=True), len(rows)
+        for row in reader:
+            rows += [row] + [[]] * (before + reader.line_num - len(rows) - 1)
+    return rows
 
 
 def _sheets(path: Path) -> dict[str, list[list[str]]]:

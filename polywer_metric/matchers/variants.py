@@ -16,7 +16,7 @@ from polywer_metric.options import Options
 from polywer_metric.reference.corpus import Corpus
 from polywer_metric.reference.lattice import Lattice
 from polywer_metric.text import han
-from polywer_metric.text.languages import tables_of, with_english
+from polywer_metric.text.languages import Language, tables_of, with_english
 from polywer_metric.text.orthography import SPLIT_CLITIC, Phrase, listed_phrases
 from polywer_metric.text.spellings import spelt_alike
 from polywer_metric.text.vocabulary import HAN, HIRAGANA, KATAKANA, LATIN, SCRIPTS, Vocabulary
@@ -53,7 +53,8 @@ class Variants:
         groups = _listed(self._language).near(vocabulary)
         groups += (group for word in words if "'" in word for group in _without_apostrophe(word))
         for table in tables_of(with_english(self._language)):
-            groups += (tuple((word,) for word in alike) for alike in spelt_alike(words, table))
+            own = words if table.spellings_script == "Latin" else _words_of(vocabulary, table)
+            groups += (tuple((word,) for word in alike) for alike in spelt_alike(own, table))
         return Equivalents(groups, vocabulary)
 
     def _characters(self, windows: Windows) -> Iterator[Matches]:
@@ -84,6 +85,11 @@ def _listed(codes: tuple[str, ...]) -> Groups:
 def _words_in(vocabulary: Vocabulary, script: int) -> list[str]:
     numbers = np.flatnonzero(vocabulary.spellings.traits & SCRIPTS == script)
     return [vocabulary.words[number] for number in numbers.tolist()]
+
+
+def _words_of(vocabulary: Vocabulary, language: Language) -> list[str]:
+    script = vocabulary.traits_of_script(language.spellings_script)
+    return _words_in(vocabulary, script) if script else []
 
 
 def _without_apostrophe(word: str) -> Iterator[Group]:

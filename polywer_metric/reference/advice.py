@@ -9,19 +9,37 @@ import numpy as np
 from polywer_metric.messages import Message
 from polywer_metric.reference.corpus import Corpus
 from polywer_metric.segments import Segments
-from polywer_metric.text.damage import first_in_buckwalter
+from polywer_metric.text.damage import first_in_buckwalter, first_misread, mostly_lost
 from polywer_metric.text.languages import rewrite, table_of, tables_of
-from polywer_metric.text.vocabulary import Vocabulary
+from polywer_metric.text.vocabulary import DIGIT, LATIN, SCRIPTS, Vocabulary
 
 _BUCKWALTER = (
     "The references look like Arabic in Buckwalter, first in {first}. Its capitals and signs are letters, "
     "which the normaliser destroys: pass <normalizer=none>."
+)
+_MISREAD = (
+    "The {role} look like UTF-8 that was opened in another encoding, as in cafÃ©, first in {first}. Open the "
+    "original as UTF-8, and save it again."
+)
+_LOST = (
+    "Most predictions have runs of ? or the mark U+FFFD, as a wrong encoding leaves them. Save the original "
+    "again as UTF-8."
 )
 _NO_TABLE = (
     "There is no table of spellings, abbreviations or fillers for the language {language!r}, so it gets "
     "those for any language. A lexicon can add its own."
 )
 _NAME_IT = "Some words differ only as one language allows. If the text is in it, pass <language={code}>."
+_NUMBERS = "Number words of one language stand beside digits. To read them, pass <language={code}>."
+_FILLERS = "Only English fillers are optional. For those of another language, name it in <language=>."
+
+# Number words that are read only in a language that is named, and are no words of English.
+_NUMBER_WORDS = {
+    "de": "zwei fünf zehn zwanzig hundert tausend",
+    "es": "cuatro cinco diez veinte treinta cien",
+    "fr": "deux trois quatre cinq vingt trente",
+    "tr": "üç dört beş yirmi otuz yüz",
+}
 
 # Letters without which a language's folds have nothing to merge.
 _TELLTALES = {"ru": "ё", "hi": "ंएई\u093c", "bn": "ং", "gu": "ં\u0abc", "pa": "ਂ\u0a3c", "te": "ం", "kn": "ಂ"}
@@ -33,6 +51,28 @@ _HANGUL = slice(ord("가"), ord("힣") + 1)
 def on_buckwalter(corpus: Corpus, segments: Segments) -> Iterator[Message]:
     if (row := first_in_buckwalter(segments.references)) is not None:
         yield Message("buckwalter", _BUCKWALTER, first=f"row {segments.first_row + row}")
+
+
+def on_encodings(corpus: Corpus, segments: Segments) -> Iterator[Message]:
+    for role, texts in (("references", segments.references), ("predictions", segments.predictions)):
+        if (row := first_misread(texts)) is not None:
+            yield Message(f"misread-{role}", _MISREAD, role=role, first=f"row {segments.first_row + row}")
+    if mostly_lost(segments.predictions):
+        yield Message("lost-predictions", _LOST)
+
+
+def on_number_words(corpus: Corpus, segments: Segments) -> Iterator[Message]:
+    """For when no language is named."""
+    vocabulary = corpus.vocabulary
+    for code, words in _NUMBER_WORDS.items() if vocabulary.has(DIGIT) else ():
+        if any(word in vocabulary.numbers for word in words.split()):
+            yield Message("name-for-numbers", _NUMBERS.format(code=code), language=code)
+
+
+def on_fillers(corpus: Corpus, segments: Segments) -> Iterator[Message]:
+    """For when they are optional, and no language is named."""
+    if corpus.vocabulary.has(SCRIPTS & ~LATIN):
+        yield Message("name-for-fillers", _FILLERS)
 
 
 def on_languages(codes: tuple[str, ...], corpus: Corpus, segments: Segments) -> Iterator[Message]:

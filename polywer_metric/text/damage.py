@@ -12,6 +12,7 @@ _SURVIVOR = regex.compile(r"[\p{L}--\p{Latin}]", regex.V1)
 _LONGEST_EMPHASIS = 3  # as in "quoi ???"
 _BUCKWALTER_WORD = re.compile(r"[a-z][AEHSDTZY]|[A-Za-z][<>|}*$][A-Za-z]|^[<>|$][A-Za-z]{2}")
 _BUCKWALTER_ARTICLE = re.compile(r"(?<!\S)[wbf]?Al[^aeiou\s]")
+_MISREAD = re.compile("[Â-ï][^\x00-\x7fÀ-ÿ]")
 _SAMPLED_ROWS, _SAMPLED_CHARACTERS = 200, 1000
 
 
@@ -31,6 +32,27 @@ def _ends_a_question(marks: re.Match[str]) -> bool:
     if not before[-1].isspace():
         return True
     return len(marks[0]) <= _LONGEST_EMPHASIS and not (after.strip()[:1].islower() or after.endswith("["))
+
+
+def first_misread(texts: Sequence[str]) -> int | None:
+    """UTF-8 that was opened as Windows-1252 and saved again: `cafÃ©`."""
+    return next((row for row, text in enumerate(texts[:_SAMPLED_ROWS]) if _is_misread(text)), None)
+
+
+def _is_misread(text: str) -> bool:
+    if text.isascii() or not _MISREAD.search(text, 0, _SAMPLED_CHARACTERS):
+        return False
+    try:
+        text.encode("cp1252").decode("utf-8")
+    except UnicodeError:
+        return False
+    return True
+
+
+def mostly_lost(texts: Sequence[str]) -> bool:
+    """A recogniser may write U+FFFD now and then, but not in most rows."""
+    sample = texts[:_SAMPLED_ROWS]
+    return 2 * len(rows_with_lost_letters(sample)) > len(sample)
 
 
 def first_in_buckwalter(texts: Sequence[str]) -> int | None:

@@ -23,6 +23,7 @@ _STRETCH = rf"{_MOMENT} ?(?:-+>|[-–,]) ?{_MOMENT}"
 _ALWAYS = re.compile(
     r"<\|.*\|>|\+\+.*|%.*|\(%[A-Za-z]+\)"
     r"|</?[A-Za-z0-9_][A-Za-z0-9_/:.+-]*(?: ?/)?>"  # <s>, <sos/eos>, <COMMA>
+    r"|\{(?:NS|BR|LG|CG|LS)\}"  # the LDC's noise, breath, laugh, cough and lip smack
     r"|\[(?=[A-Za-z0-9_]*\]).*_.*"  # nobody says an underscore: [false_start], [BLANK_AUDIO]
     rf"|\[ ?(?:{_TIME}|{_STRETCH}) ?\]"
     rf"|\((?:(?=0|\d+:\d+:){_TIME}|{_TIME} ?- ?{_TIME})\)"  # (10:30) may have been said
@@ -59,6 +60,8 @@ _ABROAD = (
     "|gelächter|lachen|musica|applausi|risate|muziek|gelach|muzyka|müzik|alkış|âm nhạc|vỗ tay|tepuk tangan"
     "|музыка|аплодисменты|смех|шум|тишина|موسيقى|تصفيق|ضحك|موسیقی|מוזיקה|संगीत|प्रशंसा|हंसी|เพลง|ดนตรี"
     "|音楽|拍手|笑い?|音乐|音樂|掌声|掌聲|笑声|笑聲|噪音|음악|박수|웃음"
+    "|musiikki|musikk|hudba|zene|muzică|glazba|muzika|muzik|μουσική|музика|оплески|сміх|oklaski|aplauze"
+    "|இசை|సంగీతం|সঙ্গীত|সংগীত|സംഗീതം|ಸಂಗೀತ|સંગીત|ਸੰਗੀਤ"
 )
 _LABELS = re.compile(
     rf"(?:(?:{_QUALITY}) )*(?:{_SOUND})(?: (?:and )?(?:{_SOUND}|play(?:s|ing)|continues|fades|stops|softly))?"

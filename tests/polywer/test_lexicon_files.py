@@ -35,6 +35,8 @@ def saved(tmp_path, name, content):
     [
         ("a.csv", 'yes,"yeah, yep"\n'),
         ("a.csv", 'yes,"yeah; yep"\n'),
+        ("a.csv", 'word,variants\nyes,"yeah\nyep"\nfoot,feet\n'),
+        ("a.csv", 'inch,"in\nyes,yeah,yep\n'),
         ("a.csv", "Word,Variant,Note\nyes,yeah,no\nyes,yep,\n"),
         ("a.csv", 'variants,word,status\n"yeah, yep",yes,no\n'),
         ("a.csv", "word,variants\nyes,yeah,yep\n"),

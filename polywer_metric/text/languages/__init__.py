@@ -34,7 +34,9 @@ class Language:
     folds: Rewrites = ()  # after it
     distinct_letters: str = ""  # which the folds for any language would merge or drop
     free_spacing: bool = False  # whether writers disagree on where spaces go
+    never_joined: str = ""  # between commas: the words that mean something else as part of their neighbour
     spellings: Rewrites = ()  # two words are variants if these make them equal
+    spellings_script: str = "Latin"  # of the words that they are tried on
     variants: Sequence[str] = ()  # each is its forms, between commas
     abbreviations: Sequence[str] = ()  # likewise
     fillers: str = ""  # between commas

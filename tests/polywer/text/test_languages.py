@@ -155,7 +155,14 @@ def test_a_language_without_a_table_gets_a_note():
 
 @pytest.mark.parametrize(
     ("prediction", "reference", "language"),
-    [("еще", "ещё", "ru"), ("हूं", "हूँ", "hi"), ("Işık", "ışık", "tr"), ("할수 있다", "할 수있다", "ko")],
+    [
+        ("еще", "ещё", "ru"),
+        ("हूं", "हूँ", "hi"),
+        ("Işık", "ışık", "tr"),
+        ("할수 있다", "할 수있다", "ko"),
+        ("32", "treinta y dos", "es"),
+        ("zwanzig", "20", "de"),
+    ],
 )
 def test_a_note_says_when_naming_the_language_would_matter(prediction, reference, language):
     (note,) = robust(prediction, reference).notes
@@ -163,6 +170,25 @@ def test_a_note_says_when_naming_the_language_would_matter(prediction, reference
     assert robust(prediction, reference, language=language).errors == 0
     with warnings.catch_warnings(action="error"):
         robust(reference, reference)
+
+
+def test_a_note_says_whose_fillers_are_optional():
+    assert codes(robust("我去", "嗯我去", optional_fillers=True)) == ["name-for-fillers"]
+    assert codes(robust("我去", "嗯我去", optional_fillers=True, language="zh")) == []
+    assert codes(robust("go", "um go", optional_fillers=True)) == []
+
+
+@pytest.mark.parametrize(
+    ("prediction", "reference", "expected"),
+    [
+        ("café", "cafÃ©", ["misread-references"]),
+        ("مرحبا".encode().decode("cp1252"), "مرحبا", ["misread-predictions"]),
+        ("????? coffee ????", "مرحبا coffee حلوة", ["lost-predictions"]),
+        ("“IRMÃ”", "«\xa0café\xa0» NÃO", []),
+    ],
+)
+def test_a_note_says_when_a_column_went_through_a_wrong_encoding(prediction, reference, expected):
+    assert codes(robust(prediction, reference)) == expected
 
 
 def test_every_table_loads_and_none_before_it_is_used():

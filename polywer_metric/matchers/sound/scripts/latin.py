@@ -292,7 +292,12 @@ _UNSAYABLE = [
     "(?!aa|ee|ii|oo|uu)[aeiou]{2,3}",  # No consonant (ai, uae).
     "(?!kn)[bcdfghjklmnpqrtvx][bcdfgkmnpqt][aeiou]",  # A start that no word has (gpa, dna).
     "[aeiou](?!bb)[bcdfgkpstv][bmv]",  # An end that no word has (atm, usb).
+    "[aeiou](?:[bcdfgkpstv]l|[fgt]p|[bdfgptv]c)",  # Likewise (ipl, otp, abc).
+    # These could be said as words, and are not.
+    "api|upi|emi|ceo|cio|ipo|ias|ips|iit|iim|iot|usa|uk|iq|url|ux|ufo|suv|diy|faq|cia|fyi|nri|mri|mla|icu"
+    "|oem|erp|ecg|ocr|aws|usd|inr|psu|sbi|upsc|cbse|hdmi",
 ]
+_TITLES = {"mr": "mister", "mrs": "missis", "dr": "doctor"}
 _IN_A_WORD = f"[{_LETTER[1:-1]}\u0300-\u036f']"
 _INITIALS = re.compile(f"(?=[a-z])(?<!{_IN_A_WORD})(?:{'|'.join(_UNSAYABLE)})(?!{_IN_A_WORD})", re.MULTILINE)
 
@@ -319,5 +324,5 @@ INITIALS = Script(
         "X": "e k s",
         "Z": "z ii|e d?",
     },
-    respell=lambda text: _INITIALS.sub(lambda initials: initials[0].upper(), text),
+    respell=lambda text: _INITIALS.sub(lambda found: _TITLES.get(found[0], found[0].upper()), text),
 )
