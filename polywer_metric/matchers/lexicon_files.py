@@ -190,7 +190,7 @@ def _from_lines(lines: list[str], *, is_table: bool) -> Entries:
 
 
 def _rows(lines: list[str], separator: str, *, span_lines: bool) -> list[list[str]]:
-    """One for each line. A quoted cell may `span_lines`, as a spreadsheet's does; the later ones are empty."""
+    """One for each line. A spreadsheet's quoted cell may `span_lines`; the later ones are empty."""
     rows: list[list[str]] = []
     for some in [[f"{line}\n" for line in lines]] if span_lines else [[line] for line in lines]:
         reader, before = csv.reader(some, delimiter=separator, skipinitialspace=True), len(rows)

@@ -12,7 +12,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 GLM = """;; rules
 * name "test.glm"
 * case_sensitive = 'F'
-GONNA => GOING TO / [ ] __ [ ] ;; per AHD
+TRYNA => TRYING TO / [ ] __ [ ] ;; per AHD
 [HE'S] => [{HE IS / HE HAS}] / [ ] __ [ ]
 UH => %HESITATION / [ ] __ [ ]
 UM => %HESITATION / [ ] __ [ ]
@@ -76,7 +76,7 @@ def test_a_file_that_declares_format_1_keeps_each_cell_whole(tmp_path):
 
 def test_a_glm_file(tmp_path):
     path = saved(tmp_path, "en.glm", GLM)
-    report = robust("gonna he's um", "going to he has uh", path)
+    report = robust("tryna he's um", "trying to he has uh", path, abbreviations=False)
     assert report.errors == 0
     assert report.notes[0].fields["rules"] == "2 rules"
     for near_miss in [("he is", "he has"), ("uh", "hesitation"), ("Falkner", "Faulkner")]:

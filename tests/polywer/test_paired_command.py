@@ -50,7 +50,7 @@ def test_a_repeated_reference_column_gives_more_references(score, given):
 
 
 def test_trn_turns_alternatives_on_and_disregards_the_case_of_ids(score):
-    files = {"ref_trn": "(uh) { going to / gonna } go (Anna-1)\n", "hyp_trn": "gonna go (ANNA-1)\n"}
+    files = {"ref_trn": "(uh) { trying to / tryna } go (Anna-1)\n", "hyp_trn": "tryna go (ANNA-1)\n"}
     given = "--ref", "ref.trn", "--hyp", "hyp.trn"
     found = score(*given, *ROBUST, "--by", "speaker", **files)
     assert (found["wer"], list(found["groups"]["speaker"]), found["notes"]) == (0, ["anna"], [])

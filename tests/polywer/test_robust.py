@@ -117,7 +117,7 @@ def test_which_words_are_switched(reference, options, switched):
     [
         ("transliterated", ("زين", "[good]", "[زين]"), {}, {"cer_threshold": None}),
         ("translated", ("زين", "[good]", None, "[زين]"), {}, {"cosine_threshold": None}),
-        ("lexicon", ("going to", "gonna"), {"lexicon": {"Gonna": "going to"}}, {}),
+        ("lexicon", ("trying to", "tryna"), {"lexicon": {"Tryna": "trying to"}}, {}),
         ("sound", ("компьютер", "computer"), {}, {"sound": False}),
         ("joined", ("any more", "anymore"), {}, {"joins": False}),
         ("numeral", ("40", "forty"), {}, {"numerals": False}),

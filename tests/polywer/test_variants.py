@@ -81,6 +81,7 @@ def test_a_match_is_free_labelled_counted_signed_and_optional(kind, language, te
         ("fr", "centre", "center"),
         ("kk", "қолы үйі сады", "қол үй сад"),
         ("kk", "үй де", "үйде"),
+        ("kk", "бар ма", "барма"),
         ("tr", "ev de", "evde"),
         ("en", "a typical", "atypical"),
         ("ja", "機", "机"),
