@@ -28,6 +28,7 @@ from polywer_metric.results.distances import count_charged_characters, count_pla
 from polywer_metric.results.found import Alignments
 from polywer_metric.results.key_terms import count_terms, normalized_terms
 from polywer_metric.results.rows import ScoredRows
+from polywer_metric.results.term_matches import TermMatcher
 from polywer_metric.segments import Segments
 from polywer_metric.speakers.scoring import SpeakerScorer
 
@@ -49,6 +50,8 @@ class Engine:
         self.signature = self.config.signature
         self.tokenizer = self.config.reader.tokenizer
         self._terms = normalized_terms(options.key_terms, self.tokenizer)
+        self._term_names = np.array([" ".join(term) for term in self._terms], str)
+        self._term_matcher = TermMatcher(self.config.matchers, self._read)
         self.embeddings = embeddings_for(options)
 
     def score(self, segments: Segments, *, allow_erasure: bool = False) -> ScoredRows:
@@ -91,14 +94,16 @@ class Engine:
         pair_alike(best.edits, said, heard, corpus.vocabulary.spellings)
         count_edits(paths, corpus.rows, best.edits, counts)
         count_charged_characters(corpus, said, best.edits, counts)
-        terms = count_terms(self._terms, corpus, said, best.edits, counts)
+        terms = count_terms(self._terms, self._term_matcher, corpus, said, best.edits, counts)
         plain_edits = self._plain_edits(corpus, plain_paths, best, counts)
 
         notes = corpus.notes + chance_warning(
             meanings.vectors, self.options.cosine_threshold, self.options.model
         )
         commit = self.embeddings.commit if len(meanings.vectors) or self.options.find_translations else None
-        alignments = Alignments.of(corpus, counts, best.edits, paths, plain_edits, plain_paths, terms)
+        alignments = Alignments.of(
+            corpus, counts, best.edits, paths, plain_edits, plain_paths, terms, self._term_names
+        )
         return ScoredRows(segments, alignments, faults, notes, commit, self.tokenizer.blank_tags)
 
     def faults(self, segments: Segments) -> list[Fault]:

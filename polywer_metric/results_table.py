@@ -14,7 +14,7 @@ from polywer_metric.engine import Engine
 from polywer_metric.integrations.batches import Source
 from polywer_metric.integrations.systems import Lineup, by_column, in_system, line_up
 from polywer_metric.io.columns import listing
-from polywer_metric.messages import Message, counted, described, wrong_value
+from polywer_metric.messages import Message, SpellOption, counted, described, wrong_value
 from polywer_metric.rendering import page, tables, terminal
 from polywer_metric.report import Report
 from polywer_metric.results.rates import RATES, rate_named
@@ -26,6 +26,7 @@ from polywer_metric.statistics.ranking import Cell, ranked
 
 FORMATS = ("terminal", *tables.AS_TEXT, "html")
 _MOVED_ROWS = 20
+_NO_BASELINE = "The baseline, {baseline}, has no rows in {set}, so nothing is tested there."
 
 
 class ResultsTable:
@@ -74,12 +75,12 @@ class ResultsTable:
             cells = self._grid.columns[test_set, figure]
             order = sorted(cells, key=lambda name: cells[name].value, reverse=RATES[figure].higher_is_better)
             names = sorted(order, key=lambda name: name != baseline)[:2]
-            analyses, kept = {}, dict[str, Report]()
+            analyses, figures, kept = {}, {}, dict[str, Report]()
             for name, summary in _scored(self._engine, systems):
-                analyses[name] = summary.analysis()
+                analyses[name], figures[name] = summary.analysis(), summary.totals.to_dict()
                 kept |= {name: Report(summary)} if name in names else {}
             moved = moved_most(kept[names[0]], kept[names[1]], _MOVED_ROWS) if len(names) > 1 else []
-            yield page.Section(test_set, analyses, names, moved)
+            yield page.Section(test_set, analyses, figures, names, moved)
 
     def __str__(self) -> str:
         return self.to("terminal")
@@ -145,12 +146,15 @@ def table_of(
     by: str | None,
     confidence: float,
     seed: int,
+    spell: SpellOption | None = None,
 ) -> ResultsTable:
     if baseline is not None and baseline not in lineup.systems:
         raise wrong_value("baseline", baseline, f"choose among {_as_template(listing(lineup.systems))}.")
     needed = {"rows", *(name for figure in figures for name in RATES[figure][1:3])}
-    columns, whole = {}, Summary(engine.signature).noting(lineup.notes)
+    columns, sizes, whole = {}, [], Summary(engine.signature).noting(lineup.notes)
     for test_set, systems in lineup.sets.items():
+        if baseline is not None and baseline not in systems:
+            whole = whole.noting([Message("no-baseline", _NO_BASELINE, baseline=baseline, set=test_set)])
         counts = {}
         for name, summary in _scored(engine, systems):
             summary.check_figures(figures)
@@ -170,14 +174,15 @@ def table_of(
             }
             if by and labels is not None:
                 units = {name: summed_by(labels, by, *own) for name, own in units.items()}
-            whole = whole.noting(few_units(np.count_nonzero(next(iter(units.values()))[1]), by))
+            sizes.append(int(np.count_nonzero(next(iter(units.values()))[1])))
             columns[test_set, figure] = ranked(units, rate, baseline, confidence, seed)
+    fewest = min(filter(None, sizes), default=0)
+    whole = whole.noting(few_units(fewest, by))
     for note in whole.noted:
         if not note.quiet:
             warnings.warn(note, stacklevel=3)
-    grid = tables.Grid(
-        lineup.systems, columns, baseline, by, confidence, str(whole.signature), whole.noted, 2
-    )
+    notes = [note.worded(spell) if spell else note for note in whole.noted]
+    grid = tables.Grid(lineup.systems, columns, baseline, by, confidence, str(whole.signature), notes, fewest)
     return ResultsTable(grid, lineup, engine)
 
 

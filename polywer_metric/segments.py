@@ -39,6 +39,7 @@ class Segments:
     lines: Sequence[int] | None = None
     labels: Mapping[str, Sequence[str]] = field(default_factory=dict)  # each row's group, by column
     turns: Sequence[Turns] | None = None  # of recordings: who said what, and when
+    numbers: Sequence[int] | None = None  # each row's in the input, where they do not count from `first_row`
 
     @classmethod
     def of(
@@ -120,6 +121,7 @@ class Segments:
             None if self.lines is None else self.lines[start:end],
             {column: labels[start:end] for column, labels in self.labels.items()},
             None if self.turns is None else self.turns[start:end],
+            None if self.numbers is None else self.numbers[start:end],
         )
 
     @classmethod
@@ -156,6 +158,7 @@ class Segments:
             faults=[replace(fault, row=places[fault.row]) for fault in self.faults if fault.row in places],
             triples=[places[row] for row in self.triples if row in places],
             labels={name: taken(labels) for name, labels in self.labels.items()},
+            numbers=list(map(self.number_of, rows)),
             **{name: taken(getattr(self, name)) for name in _ONE_CELL_A_ROW},
         )
 
@@ -181,8 +184,11 @@ class Segments:
                         return role, row
         return None
 
+    def number_of(self, position: int) -> int:
+        return self.first_row + position if self.numbers is None else self.numbers[position]
+
     def place_of(self, position: int) -> str:
-        return f"row {self.first_row + position}" if self.lines is None else f"line {self.lines[position]}"
+        return f"row {self.number_of(position)}" if self.lines is None else f"line {self.lines[position]}"
 
     def id_of(self, position: int) -> str | None:
         return None if self.ids is None or self.ids[position] is None else str(self.ids[position])

@@ -13,11 +13,12 @@ from polywer_metric.cli.flags import (
     AsJson,
     Ref,
     Seed,
+    as_flag,
     scoring_options,
     with_flags,
 )
 from polywer_metric.cli.printing import print_json, show_all
-from polywer_metric.messages import counted
+from polywer_metric.messages import counted, worded
 
 if TYPE_CHECKING:
     from polywer_metric.statistics.comparison import Comparison
@@ -93,8 +94,9 @@ def compare(
             f"{side}: {name}": of.analysis() for side, name, of in zip("AB", names, summaries, strict=True)
         }
         origins = [origin for summary in summaries for origin in summary.origins]
-        notes = list(dict.fromkeys(note for summary in summaries for note in summary.notes))
-        sections = [page.Section("", analyses, names, moved)]
+        notes = list(dict.fromkeys(worded(note, as_flag) for of in summaries for note in of.notes))
+        figures = dict(zip(analyses, (report.to_dict() for report in reports), strict=True))
+        sections = [page.Section("", analyses, figures, names, moved)]
         with atomic_path(html) as temporary:
             written = page.render_systems(result.signature, origins, notes, sections, verdict=verdict)
             temporary.write_text(written, encoding="utf-8", errors="replace")
@@ -135,10 +137,14 @@ def _verdict(result: "Comparison", plain: "Comparison", a: str, b: str) -> list[
 
 
 def _difference(result: "Comparison", of: str) -> str:
+    from polywer_metric.results.moments import ceiling
+
     if isnan(result.difference):
         return f"B - A{of}: n/a"
     difference, low, high = (f"{100 * rate:+.2f}" for rate in (result.difference, *result.interval))
-    return f"B - A{of}: {difference} points, 95% interval {low} to {high}, p = {result.p_value:.4f}"
+    bounds = "unbounded" if result.interval.high == ceiling(result.a, result.b) else f"{low} to {high}"
+    chance = "< 0.0001" if result.p_value < 0.00005 else f"= {result.p_value:.4f}"
+    return f"B - A{of}: {difference} points, 95% interval {bounds}, p {chance}"
 
 
 def _two_systems(files: list[str], hyps: list[Path], columns: list[str]) -> list[System]:

@@ -13,6 +13,7 @@ from polywer_metric.cli.flags import (
     SCORING_FLAGS,
     AsJson,
     Ref,
+    as_flag,
     scoring_options,
     with_flags,
 )
@@ -45,7 +46,7 @@ def score(
     from polywer_metric.integrations.batches import score_source
     from polywer_metric.integrations.distributed import is_first_process, launched_with_others
     from polywer_metric.io.writing import atomic_path
-    from polywer_metric.rendering import recordings, terminal
+    from polywer_metric.rendering import page, recordings, terminal
 
     if len(prediction_column or []) > 1:
         raise ValueError("score takes one --prediction-column. For two systems, use `polywer compare`.")
@@ -59,12 +60,12 @@ def score(
     )
     leading = is_first_process()
     # The page's file is opened first, so that a wrong path does not cost a long run.
-    with atomic_path(html) if html and leading else nullcontext() as page:
+    with atomic_path(html) if html and leading else nullcontext() as temporary:
         report = score_source(
             source, engine, stream=True, rows_to=rows, together=launched_with_others(), alignments=alignments
         )
-        if page:
-            page.write_text(report.to_html(), encoding="utf-8", errors="replace")
+        if temporary:
+            temporary.write_text(page.render(report._summary, as_flag), encoding="utf-8", errors="replace")
     if not leading:
         return
     if as_json:
@@ -86,4 +87,6 @@ def score(
         worst = report.worst(show)
         timelines = map(terminal.plain, recordings.timelines(worst))
         reasons = [terminal.analysis(report.analysis())] if analysis else []
-        show_all(terminal.summary(report._summary), *reasons, *timelines, *map(terminal.alignment, worst))
+        show_all(
+            terminal.summary(report._summary, as_flag), *reasons, *timelines, *map(terminal.alignment, worst)
+        )

@@ -9,13 +9,24 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from polywer_metric.cli.flags import INPUT_FLAGS, SCORING_FLAGS, Ref, Seed, scoring_options, with_flags
+from polywer_metric.cli.flags import (
+    INPUT_FLAGS,
+    SCORING_FLAGS,
+    Ref,
+    Seed,
+    as_flag,
+    scoring_options,
+    with_flags,
+)
 from polywer_metric.cli.printing import show_all
 
 if TYPE_CHECKING:
     from polywer_metric.integrations.batches import Source
 
-_FILES = "One long file; one file with a column a system; or the references, and then a file for each system."
+_FILES = (
+    "One long file; one file with a column a system; a results file for each system; or the references, "
+    "and then a file for each system."
+)
 _FIGURES = "polywer (the default), polycer, wer, cer, mr_wer, pier, switched_polywer and so on. Repeatable."
 _BOUNDARY = re.compile(r"(?<=[_./\\ -])")
 
@@ -58,7 +69,7 @@ def table(
         paths = [*map(Path, files or []), *(hyp or [])][-len(sources) :]
         by_file = {form: name for path, name in zip(paths, sources, strict=False) for form in _forms(path)}
         baseline = by_file.get(baseline) or baseline
-    result = table_of(lineup, engine, figures, baseline, by, 0.95, seed)
+    result = table_of(lineup, engine, figures, baseline, by, 0.95, seed, as_flag)
     if to == "terminal":
         show_all(terminal.systems(replace(result._grid, decimals=decimals)))
     else:
@@ -84,7 +95,8 @@ def _sources(
         return by_column(source, columns, system_column)
 
     paths = [*map(Path, files), *hyp]
-    ref, paths = (ref, paths) if ref else (paths[:1], paths[1:])
+    whole = bool(files) and not ref and _has_both_sides(files[0], columns, flags)
+    ref, paths = (ref, paths) if ref or whole else (paths[:1], paths[1:])
     if not paths or system_column or len(columns) not in (0, 1, len(paths)):
         raise ValueError(
             "Give one long file, one file with a column a system, or the references and then a file for each "
@@ -92,15 +104,41 @@ def _sources(
         )
     sources: dict[str | None, Source] = {}
     for name, path, column in zip(system_names(paths), paths, cycle(columns or [None]), strict=False):
+        own = {"prediction_column": column}
         try:
-            sources[name] = open_source(None, ref, path, flags | {"prediction_column": column}, groups)
+            if whole and _has_both_sides(str(path), columns, flags):
+                sources[name] = open_source(str(path), None, None, alone | own, groups)
+            else:
+                sources[name] = open_source(None, ref or paths[:1], path, flags | own, groups)
         except ValueError as error:
             raise in_system(name, error) from None
     return sources
 
 
+def _has_both_sides(file: str, predictions: list[str], flags: dict[str, Any]) -> bool:
+    """Whether a file is one system's results, and not references or hypotheses alone."""
+    from polywer_metric.io.columns import fold, role_of
+    from polywer_metric.io.formats.registry import TABLE
+    from polywer_metric.io.inputs import open_input
+
+    named = {"prediction": predictions, "reference": flags["reference_column"] or []}
+    opened = open_input(file, [*predictions, *named["reference"]], flags["sheet"])
+    columns = opened.as_utterances().table.columns if opened.format is TABLE else []
+    ours, theirs = (
+        {name for name in columns if (fold(name) in map(fold, given) if given else role_of(name) == role)}
+        for role, given in named.items()
+    )
+    return bool(ours and theirs - ours)
+
+
 def _forms(path: Path) -> tuple[str, ...]:
     return str(path), path.name, path.stem
+
+
+def _without_shared_end(folders: list[Path]) -> list[str]:
+    while len({folder.name for folder in folders}) == 1 and folders[0].name:
+        folders = [folder.parent for folder in folders]
+    return list(map(str, folders))
 
 
 def system_names(paths: list[Path]) -> list[str]:
@@ -110,7 +148,7 @@ def system_names(paths: list[Path]) -> list[str]:
     forms = (
         [path.stem for path in paths],
         [path.name for path in paths],
-        [str(path.parent) for path in paths],
+        _without_shared_end([path.parent for path in paths]),
     )
     names = next((names for names in forms if len(set(names)) == len(paths)), list(map(str, paths)))
     pieces = [_BOUNDARY.split(name) for name in names]

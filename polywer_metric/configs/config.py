@@ -10,7 +10,7 @@ from functools import partial
 from polywer_metric.alignment.edits import Aligner
 from polywer_metric.configs.callables import identity_of
 from polywer_metric.configs.signature import Signature
-from polywer_metric.matchers.protocol import Kind
+from polywer_metric.matchers.protocol import Kind, Matcher
 from polywer_metric.options import Options
 from polywer_metric.reference import advice
 from polywer_metric.reference.reading import Adviser, Reader
@@ -25,6 +25,7 @@ class Config:
     aligner: Aligner
     signature: Signature
     takes_more_references: bool
+    matchers: Sequence[Matcher] = ()
 
 
 def normalizer_of(options: Options) -> tuple[list[RowStep], Normalizer]:

@@ -93,6 +93,7 @@ def robust(options: Options) -> Config:
         # Its own name, so that it is not cited as the paper's.
         signature_of("polywer-robust", options, [matcher.kind for matcher in matchers], settings),
         takes_more_references=True,
+        matchers=matchers,
     )
 
 

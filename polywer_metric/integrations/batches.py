@@ -12,6 +12,7 @@ from polywer_metric.engine import Engine
 from polywer_metric.integrations import distributed as processes
 from polywer_metric.integrations.more_references import MoreReferences
 from polywer_metric.io.columns import Columns, find_column, find_columns
+from polywer_metric.io.labels import as_labels, twins
 from polywer_metric.io.paired import SCLITE_SYNTAX
 from polywer_metric.io.segment_columns import segment_columns, turns_in
 from polywer_metric.io.sources import from_dataset
@@ -113,7 +114,7 @@ class Source:
             found.translation,
         ]
         groups = [find_column(table.columns, name) for name in self.by if split is None or name != "split"]
-        timed = segment_columns(table.columns)
+        timed, seen = segment_columns(table.columns), {name: dict[str, str]() for name in groups}
         wanted = [name for name in (*roles, found.id, *groups, *more, *timed) if name]
         for cells, lines in table.batches(wanted, self.batch_size or BATCH_ROWS):
             columns = [cells[name] if name else None for name in roles]
@@ -123,9 +124,10 @@ class Source:
             segments = Segments.of(*columns, lists)  # type: ignore[call-arg]
             if lists and not segments.more_references:  # so that every batch has the same columns
                 segments = replace(segments, more_references=[[""] * len(segments)])
-            labels = {
-                name: ["" if cell is None else str(cell).strip() for cell in cells[name]] for name in groups
-            }
+            labels = {name: as_labels(cells[name]) for name in groups}
+            for name in groups:
+                for note in list(twins(name, labels[name], seen[name]))[:1]:
+                    table.note(note)
             if split is not None:
                 labels.setdefault("split", [split] * len(segments))
             ids = cells[found.id] if found.id else None

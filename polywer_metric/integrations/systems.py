@@ -11,6 +11,7 @@ from typing import Any
 from polywer_metric.engine import Engine
 from polywer_metric.integrations.batches import Source
 from polywer_metric.io.columns import find_column, find_columns, fold, listing, role_of
+from polywer_metric.io.labels import twins
 from polywer_metric.io.table import Table
 from polywer_metric.messages import Message, counted, message_of, wrong_value
 from polywer_metric.segments import Segments
@@ -22,7 +23,9 @@ _SYSTEM_NAMES = ("system", "model", "system_name", "model_name", "model_id")
 _SET_NAMES = ("set", "test_set", "dataset", "dataset_name", "corpus")
 _LIKE_A_PREDICTION = re.compile(r"(?<![a-z])(hyp|pred|output)", re.IGNORECASE)
 _LIKE_A_REFERENCE = re.compile(
-    r"(?<![a-z])(ref(erence)?s?|gold|truth|verbatim|normali[sz]ed|translat\w*|translit\w*)(?![a-z])",
+    r"(?<![a-z])(ref(erence)?s?|gold|truth|verbatim|normali[sz]ed|translat\w*|translit\w*)(?![a-z])"
+    r"|^(raw|orig(inal)?|clean(ed)?|norm)[\W_]*(text|transcript|sentence)"  # as in FLEURS and VoxPopuli
+    r"|^(note|comment|remark|prompt)s?$",
     re.IGNORECASE,
 )
 _PIECE = re.compile(r"[\u0e00-\u9fff]|[^\W\d_]+")  # a word, or a letter of a script without spaces
@@ -95,17 +98,21 @@ def _prediction_columns(source: Source, table: Table) -> list[str]:
         ]
 
     def is_system(name: str) -> bool:
+        own = pieces(name)
+        shared = sum(bool(said & heard) for said, heard in zip(pieces(found.reference), own, strict=True))
         if _LIKE_A_PREDICTION.search(name) or role_of(name) == "prediction":
-            return True
-        shared = [
-            bool(said & heard) for said, heard in zip(pieces(found.reference), pieces(name), strict=True)
-        ]
-        return not _LIKE_A_REFERENCE.search(name) and 4 * sum(shared) > len(shared)
+            # `pred_lang` and `output_tokens` hold no speech.
+            is_silent = not any(cells.get(name, ()))
+            return bool(role_of(name) or shared or is_silent or any(len(each) > 1 for each in own))
+        return not _LIKE_A_REFERENCE.search(name) and 4 * shared > len(own)
 
     if not (chosen := list(filter(is_system, free))):
         raise ValueError(Message("no-systems", _NO_SYSTEMS, file=table.name, columns=listing(table.columns)))
     if others := [
-        name for name in free if name not in chosen and any(len(each) > 1 for each in pieces(name))
+        name
+        for name in free
+        if name not in chosen
+        and (_LIKE_A_PREDICTION.search(name) or any(len(each) > 1 for each in pieces(name)))
     ]:
         table.note(Message("chose-systems", _CHOSEN_SYSTEMS, chosen=listing(chosen), others=listing(others)))
     return chosen
@@ -132,7 +139,8 @@ def line_up(
             whole = Segments.joined([batch.sharing(texts) for batch in source.batches("Reading")])
         except ValueError as error:
             raise (error if name is None else in_system(name, error)) from None
-        _divide(whole, name, systems, sets, lineup)
+        if len(whole):
+            _divide(whole, name, systems, sets, lineup)
         lineup.origins += source.origins()
         lineup.notes += source.notes(engine)
     if not lineup.sets:
@@ -148,6 +156,9 @@ def in_system(name: str, error: ValueError) -> ValueError:
 
 
 def _divide(whole: Segments, name: str | None, systems: str | None, sets: str | None, lineup: Lineup) -> None:
+    for named in filter(None, (systems, sets)):
+        for slip in twins(named, whole.labels[named], {}):
+            raise ValueError(slip)
     labels = (
         whole.labels[column] if column else [alone or ""] * len(whole)
         for column, alone in ((systems, name), (sets, ""))

@@ -20,10 +20,14 @@ _NO_TRANSCRIPT = re.compile(r"\.|~\$|(readme|license|licence)\b", re.IGNORECASE)
 _BEST_FIRST = (".stm", ".nlp", ".eaf", ".textgrid", ".json", ".vtt", ".srt", ".ctm", ".tsv", ".csv", ".jsonl")
 
 
-def recording_key(name: str) -> str:
-    """`audio/Talk.wav` is `talk`. macOS stores the accents of a file's name apart from their letters."""
+def stem_of_audio(name: str) -> str:
+    """`audio/Talk.wav` is `Talk`. macOS stores the accents of a file's name apart from their letters."""
     bare = _MEDIA.sub("", name)
-    return unicodedata.normalize("NFC", name if bare == name else bare.rpartition("/")[2]).casefold()
+    return unicodedata.normalize("NFC", name if bare == name else re.split(r"[/\\]", bare)[-1])
+
+
+def recording_key(name: str) -> str:
+    return stem_of_audio(name).casefold()
 
 
 def name_of_file(path: str) -> str:

@@ -142,6 +142,13 @@ def open_inputs(
     return inputs
 
 
+def open_input(location: str, named: Sequence[str], sheet: str | None) -> Input:
+    """One side by itself, with a format only if it shows one."""
+    each = Input(location, Reading(), named, sheet)
+    _identify(each, None)
+    return each
+
+
 def _at_most(size: int, utterances: Iterator[Utterance]) -> list[Utterance]:
     held, text = [], 0
     for utterance in islice(utterances, size):

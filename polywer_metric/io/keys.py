@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import product
 from typing import NamedTuple
 
 from polywer_metric.io.columns import find_column, fold, listing, rank_of, role_of
+from polywer_metric.io.folders import stem_of_audio
 from polywer_metric.io.table import Table
 from polywer_metric.messages import Message
 from polywer_metric.segments import ROLES
@@ -49,8 +50,13 @@ class KeyFinder:
         any_name = [mine or self._others(table) for mine, table in zip(chosen, (ours, theirs), strict=True)]
         if best := self._best(ours, any_name[0], theirs, any_name[1], unusual=True):
             template = "Rows are paired by the column {ours!r} of {ref} and {theirs!r} of {hyp}."
-            names = {"ours": best[0].column, "theirs": best[1].column, "ref": ours.name, "hyp": theirs.name}
-            self.notes.append(Message("id-columns", template + " Choose with <id_column=>.", **names))
+            self.notes.append(Message("id-columns", template + " Choose with <id_column=>.", **_fields(best)))
+            return best
+        by_file = replace(self, as_key=stem_of_audio, _read={})
+        if best := by_file._best(ours, any_name[0], theirs, any_name[1], unusual=True):
+            template = "Rows are paired by the column {ours!r} of {ref} and {theirs!r} of {hyp}, "
+            template += "with no regard to an audio file's folder and suffix."
+            self.notes.append(Message("id-files", template, **_fields(best)))
             return best
         return (self._ids(ours, usual[0])[0], self._ids(theirs, usual[1])[0]) if all(usual) else None
 
@@ -115,6 +121,11 @@ class KeyFinder:
 
 def _usual(table: Table) -> list[str]:
     return sorted((name for name in table.columns if role_of(name) == "id"), key=rank_of)
+
+
+def _fields(pair: tuple[Ids, Ids]) -> dict[str, str]:
+    ours, theirs = pair
+    return {"ours": ours.column, "theirs": theirs.column, "ref": ours.table.name, "hyp": theirs.table.name}
 
 
 def _names(pair: tuple[Ids, Ids]) -> str:

@@ -26,7 +26,8 @@ def recording_sides(inputs: Sequence[Input], choices: Choices) -> list[Side]:
     if not keyed and all(len(names) == 1 for names in given):
         stated = [names[0] for names in given if names[0]]
         if len(set(map(recording_key, stated))) <= 1:
-            name = [*stated, name_of_file(Path(inputs[0].name).name)][0]
+            # The name is the references' alone, so that every system's row has the same.
+            name = (inputs[0].is_whole and given[0][0]) or name_of_file(Path(inputs[0].name).name)
             return [_as_one(each, name, choices) for each in inputs]
     for each in whole:
         if each.format is DIALOGUE and not each.paths and max(map(len, given)) > 1:

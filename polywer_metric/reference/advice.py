@@ -50,7 +50,7 @@ _HANGUL = slice(ord("가"), ord("힣") + 1)
 
 def on_buckwalter(corpus: Corpus, segments: Segments) -> Iterator[Message]:
     if (row := first_in_buckwalter(segments.references)) is not None:
-        yield Message("buckwalter", _BUCKWALTER, first=f"row {segments.first_row + row}")
+        yield Message("buckwalter", _BUCKWALTER, first=f"row {segments.number_of(row)}")
 
 
 def on_encodings(corpus: Corpus, segments: Segments) -> Iterator[Message]:

@@ -69,7 +69,7 @@ class Reader:
 
         for segments, hypotheses, faults in zip(systems, split[len(texts) :], own_faults, strict=True):
             faults += self._word_faults("prediction", hypotheses, allow_erasure)
-            notes += list(_erasures(columns | {"prediction": hypotheses}, first.first_row, allow_erasure))[:1]
+            notes += list(_erasures(columns | {"prediction": hypotheses}, segments, allow_erasure))[:1]
             corpus = replace(shared, hypotheses=hypotheses, notes=notes)
             for adviser in (suspicions, *self.advisers):
                 notes += adviser(corpus, segments)
@@ -147,7 +147,7 @@ def _lost_letters(columns: Columns) -> list[Fault]:
     return [LOST_LETTERS.at(row, role) for role in written for row in rows_with_lost_letters(written[role])]
 
 
-def _erasures(columns: dict[str, Words], first_row: int, allow_erasure: bool) -> Iterator[Message]:
+def _erasures(columns: dict[str, Words], segments: Segments, allow_erasure: bool) -> Iterator[Message]:
     """A note on each column that lost letters and was not refused for it, the earliest first."""
     losses = []
     for role, column in (each for each in columns.items() if each[1].flaws.any()):
@@ -155,4 +155,4 @@ def _erasures(columns: dict[str, Words], first_row: int, allow_erasure: bool) ->
         losses += [(row, role) for row in np.flatnonzero(column.flaws & int(tolerated))[:1].tolist()]
     template = "The published normaliser erased letters, first from {first}. " + KEEP_LETTERS
     for row, role in sorted(losses):
-        yield Message("erased-letters", template, first=f"the {role} of row {first_row + row}")
+        yield Message("erased-letters", template, first=f"the {role} of row {segments.number_of(row)}")

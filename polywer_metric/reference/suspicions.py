@@ -37,7 +37,7 @@ def suspicions(corpus: Corpus, segments: Segments) -> Iterator[Message]:
     yield from three_transcripts(segments)
     unread = not corpus.marked and corpus.vocabulary.was_written("{", "<*>")
     if unread and (row := _first_with_alternatives(segments.references)) is not None:
-        yield Message("unread-alternatives", _UNREAD_ALTERNATIVES, first=f"row {segments.first_row + row}")
+        yield Message("unread-alternatives", _UNREAD_ALTERNATIVES, first=f"row {segments.number_of(row)}")
 
 
 def _translates_everything(corpus: Corpus) -> bool:
@@ -69,7 +69,7 @@ def three_transcripts(segments: Segments) -> Iterator[Message]:
             if not changes_script and not any(map(_SPAN.search, texts)):
                 plain.append(row)
     if 2 * len(plain) > len(differing):
-        yield Message("three-transcripts", _THREE_TRANSCRIPTS, first=f"row {segments.first_row + plain[0]}")
+        yield Message("three-transcripts", _THREE_TRANSCRIPTS, first=f"row {segments.number_of(plain[0])}")
 
 
 def _alphabets(words: set[str]) -> set[bool]:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
-from polywer_metric.messages import counted
+from polywer_metric.messages import SpellOption, as_keyword, counted
 from polywer_metric.rendering import direction, recordings, wording
 from polywer_metric.rendering.tables import Grid
 from polywer_metric.results.counts import LISTED
@@ -24,12 +24,11 @@ FRAGMENT_STEPS = 500
 KINDS = {kind.name: kind for kind in LISTED}
 
 
-def render(summary: Summary) -> str:
+def render(summary: Summary, spell: SpellOption = as_keyword) -> str:
     """A self-contained page."""
     title = f"PolyWER {percent(summary.totals.polywer)} on {counted(summary.totals._sum('rows'), 'row')}"
-    return _fill(
-        "page.html", title=title, body="report.html", **_contents(summary, summary.worst()), longest=None
-    )
+    contents = _contents(summary, summary.worst()) | {"notes": [note.worded(spell) for note in summary.notes]}
+    return _fill("page.html", title=title, body="report.html", **contents, longest=None)
 
 
 def render_for_notebook(summary: Summary) -> str:
@@ -43,6 +42,7 @@ class Section(NamedTuple):
 
     test_set: str
     analyses: Mapping[str, Any]
+    figures: Mapping[str, Mapping[str, float]]
     names: Sequence[str]
     moved: Sequence[tuple[Row, Row]]
 

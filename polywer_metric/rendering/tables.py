@@ -7,12 +7,14 @@ import io
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from math import isnan
 from typing import Any
 
 from polywer_metric.io.writing import as_spreadsheet_text
-from polywer_metric.messages import printable
+from polywer_metric.messages import counted, printable
 from polywer_metric.rendering.json_text import as_json
+from polywer_metric.results.moments import FEW_UNITS
 from polywer_metric.results.rates import RATES
 from polywer_metric.statistics.ranking import Cell
 
@@ -25,7 +27,10 @@ _IN_LATEX = {
     ">": r"\textgreater{}",
     "|": r"\textbar{}",
     "†": r"$\dagger$",
+    "`": r"\textasciigrave{}",
+    '"': r"{\ttfamily\char34}",  # LaTeX's first encoding has it in this face only
 }
+_LIGATURE = re.compile(r"([-,'])(?=\1)")
 _MARKDOWN_SIGN = re.compile(r"[\\`*\[\]<>|&~$!#]|(?<![^\W_])_|_(?![^\W_])")
 
 
@@ -40,7 +45,8 @@ class Grid:
     confidence: float
     signature: str
     notes: Sequence[str]
-    decimals: int
+    fewest: int  # rows or groups behind any column
+    decimals: int = 2
 
     @property
     def headings(self) -> list[str]:
@@ -57,7 +63,19 @@ class Grid:
             text += f" The best is bold. † Not significantly worse than {self.baseline or 'the best'}"
             text += ". * Significantly better" if self.baseline else ""
             text += f" (paired randomisation tests with Holm's correction, at {1 - self.confidence:.2g})."
+        if 0 < self.fewest < FEW_UNITS:
+            text += (
+                f" With only {counted(self.fewest, 'group' if self.by else 'row')}, they are a rough guide."
+            )
+        untested = (name for (name, _), of in self.columns.items() if self.baseline not in (None, *of))
+        if names := ", ".join(dict.fromkeys(untested)):
+            text += f" Nothing is tested in {names}."
         return one_line(text)
+
+    @cached_property
+    def interval_widths(self) -> list[int]:
+        """Each column's, to which the others are padded so that the rates line up."""
+        return [max(len(self.parts(cell)[2]) for cell in of.values()) for of in self.columns.values()]
 
     def number(self, rate: float) -> str:
         return "n/a" if isnan(rate) else f"{100 * rate:.{self.decimals}f}"
@@ -102,30 +120,36 @@ def markdown(grid: Grid) -> str:
 
 def latex(grid: Grid) -> str:
     def escaped(text: str) -> str:
-        return "".join(_IN_LATEX.get(sign, sign) for sign in one_line(text)).replace("--", "-{}-")
+        return _LIGATURE.sub(r"\1{}", "".join(_IN_LATEX.get(sign, sign) for sign in one_line(text)))
 
-    def written(cell: Cell | None) -> str:
+    def written(cell: Cell | None, width: int) -> str:
         value, mark, interval = grid.parts(cell)
         value = rf"\textbf{{{value}}}" if cell and cell.best else value
-        mark = {"†": r"$^\dagger$", "*": "$^*$"}.get(mark, "")
-        return value + mark + (rf" {{\scriptsize {interval}}}" if interval else "")
+        mark = {"†": r"\rlap{$^\dagger$}", "*": r"\rlap{$^*$}"}.get(mark, "")
+        padding = r"\enspace" * (width - len(interval))
+        return value + mark + (rf"\enspace{{\scriptsize {interval}{padding}}}" if interval else "")
+
+    def row(system: str) -> str:
+        return line(escaped(system), map(written, grid.cells_of(system), grid.interval_widths))
 
     def line(name: str, cells: Any) -> str:
         # After a line's end, LaTeX would take a bracket or a star for an argument.
         return " & ".join([f"{{}}{name}" if name.startswith(("[", "*")) else name, *cells]) + r" \\"
 
+    caption = escaped(grid.caption).replace(r"$\dagger$ ", r"$\dagger$~").replace(". * ", ". $^*$~")
     signature = escaped(grid.signature).replace(r"\textbar{}", r"\textbar\allowbreak{}")
     return "\n".join(
         [
             r"% Needs \usepackage{booktabs}",
             r"\begin{table}",
             r"\centering",
-            rf"\caption{{{escaped(grid.caption)} Signature: {{\footnotesize\texttt{{{signature}}}}}}}",
+            rf"\caption{{{caption} Signature: {{\footnotesize\texttt{{{signature}}}}}}}",
+            r"\smallskip",
             rf"\begin{{tabular}}{{l{'r' * len(grid.columns)}}}",
             r"\toprule",
             line("System", map(escaped, grid.headings)),
             r"\midrule",
-            *(line(escaped(system), map(written, grid.cells_of(system))) for system in grid.systems),
+            *map(row, grid.systems),
             r"\bottomrule",
             r"\end{tabular}",
             r"\end{table}",

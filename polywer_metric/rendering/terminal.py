@@ -11,7 +11,7 @@ from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from polywer_metric.messages import counted
+from polywer_metric.messages import SpellOption, as_keyword, counted
 from polywer_metric.rendering import recordings
 from polywer_metric.rendering.tables import Grid
 from polywer_metric.rendering.wording import ANALYSES, amount, bounds, on_runaway, worst_first
@@ -41,7 +41,7 @@ def as_text(renderable: RenderableType) -> str:
     return "\n".join(line.rstrip() for line in capture.get().splitlines())
 
 
-def summary(result: Summary) -> RenderableType:
+def summary(result: Summary, spell: SpellOption = as_keyword) -> RenderableType:
     totals = result.totals
     figures, rates = totals.to_dict(), _grid("left", "right", "left")
 
@@ -70,7 +70,9 @@ def summary(result: Summary) -> RenderableType:
     counts = ", ".join(f"{kind.figure} {figures[kind.figure]:,}" for kind in LISTED if figures[kind.figure])
     breakdowns = (piece for column in result.groups for piece in (_breakdown(result, column), ""))
     tables = *breakdowns, *_speakers(result)
-    notes = (plain(note, "dim") for note in result.notes if note.quiet)  # the others were warnings
+    notes = (
+        plain(note.worded(spell), "dim") for note in result.notes if note.quiet
+    )  # the others were warnings
     return Group(
         rates, "", Text(f"{size}: {counts}"), *notes, "", *tables, plain(str(result.signature), "dim")
     )
@@ -81,11 +83,11 @@ def systems(grid: Grid) -> RenderableType:
     table.add_row("System", *map(plain, grid.headings), style="bold")
     for system in grid.systems:
         written = []
-        for cell in grid.cells_of(system):
+        for cell, width in zip(grid.cells_of(system), grid.interval_widths, strict=True):
             value, mark, interval = grid.parts(cell)
             # Bold is lost in a pipe, so the best is pointed at too.
             rate = Text(f"▸{value}", "bold") if cell and cell.best else Text(value)
-            written.append(rate + Text(f"{mark or ' '} ") + Text(interval, "dim"))
+            written.append(rate + Text(f"{mark or ' '} ") + Text(interval.rjust(width), "dim"))
         table.add_row(plain(system), *written)
     return Group(table, "", plain(grid.caption.replace("is bold", "has ▸")), "", plain(grid.signature, "dim"))
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from polywer_metric.messages import counted
-from polywer_metric.results.moments import FEW_UNITS
+from polywer_metric.results.moments import FEW_UNITS, FEWEST_UNITS
 from polywer_metric.results.totals import Totals
 
 ANALYSES = {
@@ -24,8 +24,11 @@ def bounds(totals: Totals, figure: str, *, named: bool = True) -> str:
     moments = totals._moments_of(figure)
     if not moments.w:
         return ""
+    few = f"from only {counted(int(moments.units), 'row')}"
+    if moments.units < FEWEST_UNITS:
+        return f"{'no 95% interval' if named else 'none,'} {few}"
     low, high = totals.interval(figure=figure)
-    doubt = f", from only {counted(int(moments.units), 'row')}" if moments.units < FEW_UNITS else ""
+    doubt = f", {few}" if moments.units < FEW_UNITS else ""
     return f"{'95% interval ' * named}{low:.2%} to {high:.2%}{doubt}"
 
 

@@ -93,11 +93,12 @@ class Analysis:
     def _share_out_costs(self) -> np.ndarray:
         """Each word's part of the errors, in hundredths. A match of several words is shared among them."""
         found = self._part.alignments
-        first, end = charged_to(found.edits, found.path_starts)
+        edits = found.charged()
+        first, end = charged_to(edits, found.path_starts)
         owners, places = ranges(first, end)
         words = (end - first)[owners]
         return np.bincount(
-            places, (found.edits[owners, step.COST] + places - first[owners]) // words, len(self._rows)
+            places, (edits[owners, step.COST] + places - first[owners]) // words, len(self._rows)
         )
 
     def _find_fates(self) -> np.ndarray:
@@ -126,12 +127,9 @@ class Analysis:
         yield ("runaway", "", "errors"), int(self._part.count("errors")[rows].sum())
 
     def _terms(self) -> Tallies:
-        found, words, tallies = self._part.alignments, self._part.words, Tallies()
-        for _, start, end, outcome in found.terms.tolist():
-            added = outcome == key_terms.ADDED
-            ids = found.predictions[start:end] if added else found.references[found.path_tokens[start:end]]
-            tallies["key_terms", " ".join(words[word] for word in ids.tolist()), _TERM_OUTCOMES[outcome]] += 1
-        return tallies
+        found = self._part.alignments
+        names, lines = found.term_names.tolist(), found.terms[:, [key_terms.TERM, key_terms.OUTCOME]].tolist()
+        return Counter(("key_terms", names[term], _TERM_OUTCOMES[outcome]) for term, outcome in lines)
 
 
 def as_tables(tallies: Tallies, errors: float) -> dict[str, Any]:

@@ -31,6 +31,12 @@ class Alignments(NamedTuple):
     script_names: np.ndarray  # of each bit
     switched: np.ndarray  # for each token, as `reference.switching` says
     terms: np.ndarray  # as `results.key_terms` lists them
+    term_names: np.ndarray
+    unowned: np.ndarray = np.empty(0, np.int64)  # the edits of predicted speakers who have no partner
+
+    def charged(self) -> np.ndarray:
+        """The edits that some reference word answers for."""
+        return np.delete(self.edits, self.unowned, axis=0) if len(self.unowned) else self.edits
 
     @classmethod
     def of(
@@ -42,11 +48,12 @@ class Alignments(NamedTuple):
         plain_edits: np.ndarray,
         plain_paths: Paths,
         terms: np.ndarray,
+        term_names: np.ndarray,
     ) -> Alignments:
         spellings, names = corpus.vocabulary.spellings, np.array(corpus.vocabulary.script_names)
         texts = *corpus.references[:2], *corpus.hypotheses[:2], spellings.letters
         scripts = spellings.traits & SCRIPTS, names, corpus.switched
-        return cls(counts, edits, *paths, *plain_paths, plain_edits, *texts, *scripts, terms)
+        return cls(counts, edits, *paths, *plain_paths, plain_edits, *texts, *scripts, terms, term_names)
 
 
 def charged_to(edits: np.ndarray, starts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 FEW_UNITS = 30  # with fewer rows or groups, an interval is only a rough guide
+FEWEST_UNITS = 5  # and with fewer than these, it is too wide to be worth a summary's space
 
 
 class Interval(NamedTuple):
@@ -62,7 +63,13 @@ def interval(moments: Moments, scale: int, confidence: float) -> Interval:
     error = sqrt(squares * effective / (effective - 1)) / m.w
     quantile = student_quantile((1 + confidence) / 2, max(effective - 1, 1))
     low, high = (ratio - error * _unbent(end - skew / 6, bend) for end in (quantile, -quantile))
-    return Interval(round(max(min(low, ratio), 0) / scale, 9), round(max(high, ratio) / scale, 9))
+    high = min(max(high, ratio) / scale, ceiling(ratio / scale))
+    return Interval(round(max(min(low, ratio), 0) / scale, 9), round(high, 9))
+
+
+def ceiling(*rates: float) -> float:
+    """Where an interval ends that the units leave open. Insertions can take a rate past 1."""
+    return max(1.0, *(2 * rate for rate in rates))
 
 
 def _unbent(value: float, bend: float) -> float:
@@ -75,7 +82,7 @@ def _unbent(value: float, bend: float) -> float:
 def _without_spread(rate: float, units: float, confidence: float) -> Interval:
     """All units agree, but a share of quite other ones could have been missed by chance."""
     missed = 1 - ((1 - confidence) / 2) ** (1 / units)
-    return Interval(rate * (1 - missed), rate * (1 - missed) + missed * max(1, 2 * rate))
+    return Interval(rate * (1 - missed), rate * (1 - missed) + missed * ceiling(rate))
 
 
 def student_quantile(probability: float, freedom: float) -> float:

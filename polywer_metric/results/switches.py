@@ -37,8 +37,8 @@ def switch_counts(found: Alignments, switched: np.ndarray) -> dict[str, np.ndarr
         return np.bincount(edits[:, step.ROW], costs * (before[end] > before[first]), rows).astype(np.int64)
 
     words = np.diff(along_plain[found.plain_starts]) * counts[:, COLUMN["rows"]]
-    errors = inside(found.edits, found.path_starts, along_best, found.edits[:, step.COST])
-    plain = found.plain_edits
+    best, plain = found.charged(), found.plain_edits
+    errors = inside(best, found.path_starts, along_best, best[:, step.COST])
     return {
         "switched_errors": errors,
         "switched_words": words,

@@ -66,6 +66,12 @@ def joined_alignments(
             edits[:, column : column + 2] += (starts[rows] - starts[firsts[edits[:, step.ROW]]])[:, None]
         return edits[valid[edits[:, step.ROW]]]
 
+    def has_words(edits: np.ndarray, said: np.ndarray) -> np.ndarray:
+        return np.diff(said)[edits[:, step.ROW]] > 0
+
+    # A predicted speaker with no partner is not to be blamed on the last word of some other speaker.
+    plain_edits = of_wer.plain_edits[has_words(of_wer.plain_edits, of_wer.plain_starts)]
+    kept = found.edits[np.repeat(valid, np.diff(firsts))[found.edits[:, step.ROW]]]
     terms = found.terms.copy()
     terms[:, key_terms.ROW] = firsts.searchsorted(terms[:, key_terms.ROW], "right") - 1
     return found._replace(
@@ -74,8 +80,9 @@ def joined_alignments(
         path_starts=found.path_starts[firsts],
         plain_tokens=of_wer.plain_tokens,
         plain_starts=of_wer.plain_starts[firsts],
-        plain_edits=joined(of_wer.plain_edits, of_wer.plain_starts, of_wer.prediction_starts),
+        plain_edits=joined(plain_edits, of_wer.plain_starts, of_wer.prediction_starts),
         reference_starts=found.reference_starts[firsts],
         prediction_starts=found.prediction_starts[firsts],
         terms=terms[valid[terms[:, key_terms.ROW]]],
+        unowned=np.flatnonzero(~has_words(kept, found.path_starts)),
     )

@@ -61,12 +61,12 @@ class SpeakerScorer:
             return self.score_rows(segments)
         meetings, faults = _meetings(segments)
         firsts = np.cumsum([0, *map(len, meetings)])
-        searches = list(self._searches(meetings, firsts))
-        plain = self.score_rows(_paired(meetings, [search.plain for search in searches]))
+        searches = list(self._searches(segments, meetings, firsts))
+        plain = self.score_rows(_paired(segments, meetings, [search.plain for search in searches]))
         errors = np.split(plain.count("errors"), firsts[1:-1])
         pairings = [search.best(own) for search, own in zip(searches, errors, strict=True)]
         moved = [row for row, search in enumerate(searches) if (search.plain != pairings[row]).any()]
-        best = self.score_rows(_paired(meetings, pairings)) if moved else plain
+        best = self.score_rows(_paired(segments, meetings, pairings)) if moved else plain
 
         for fault in (*plain.faults, *best.faults):
             fault = replace(fault, row=int(firsts.searchsorted(fault.row, "right")) - 1)
@@ -94,8 +94,10 @@ class SpeakerScorer:
             speakers=list(_speaker_scores(whole, meetings, pairings, best, valid)),
         )
 
-    def _searches(self, meetings: Sequence[Meeting], firsts: np.ndarray) -> Iterator[Search]:
-        corpus = self.read(_paired(meetings, [np.arange(len(meeting)) for meeting in meetings]))
+    def _searches(
+        self, segments: Segments, meetings: Sequence[Meeting], firsts: np.ndarray
+    ) -> Iterator[Search]:
+        corpus = self.read(_paired(segments, meetings, [np.arange(len(meeting)) for meeting in meetings]))
         said, heard = (
             [words.ids[start:end].tolist() for start, end in pairwise(words.starts.tolist())]
             for words in (corpus.references, corpus.hypotheses)
@@ -159,9 +161,11 @@ def _as_rows(texts: Sequence[tuple[str, str]]) -> Segments:
     return Segments.of([heard for _, heard in texts], [said for said, _ in texts])
 
 
-def _paired(meetings: Sequence[Meeting], pairings: Sequence[np.ndarray]) -> Segments:
+def _paired(segments: Segments, meetings: Sequence[Meeting], pairings: Sequence[np.ndarray]) -> Segments:
     each = zip(meetings, pairings, strict=True)
-    return _as_rows([pair for meeting, partners in each for pair in meeting.texts(list(enumerate(partners)))])
+    rows = _as_rows([pair for meeting, partners in each for pair in meeting.texts(list(enumerate(partners)))])
+    numbers = [segments.number_of(row) for row, meeting in enumerate(meetings) for _ in meeting.said]
+    return replace(rows, numbers=numbers)
 
 
 def _speaker_scores(
@@ -180,7 +184,7 @@ def _speaker_scores(
 
 
 def _name(segments: Segments, row: int) -> str:
-    return segments.id_of(row) or f"row {segments.first_row + row}"
+    return segments.id_of(row) or f"row {segments.number_of(row)}"
 
 
 def _notes(

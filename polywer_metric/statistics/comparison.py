@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from polywer_metric.report import Report
-from polywer_metric.results.moments import Interval
+from polywer_metric.results.moments import Interval, ceiling
 from polywer_metric.results.rates import RATES, Rate, share
 from polywer_metric.results.rows import Row, ScoredRows
 from polywer_metric.segments import Segments
@@ -122,7 +122,7 @@ def compare(
     rate_a, rate_b = (
         share(int(errors.sum()), rate.scale * int(words.sum())) for errors, words in (ours, theirs)
     )
-    widest = max(1, 2 * rate_a, 2 * rate_b)
+    widest = ceiling(rate_a, rate_b)
     gains = changes if rate.higher_is_better else -changes
     return Comparison(
         a=rate_a,

@@ -80,6 +80,29 @@ def test_key_terms_are_found_under_the_same_matching():
         robust(heard, said, key_terms=["!"])
 
 
+@pytest.mark.parametrize(
+    ("term", "written", "added"),
+    [
+        ("computer", "कंप्यूटर", 1),
+        ("computer", "कंप्यूटर computer कंप्यूटर", 3),
+        ("new york", "न्यू यॉर्क", 1),
+        ("new york", "new यॉर्क", 1),
+        ("color", "colour", 1),
+        ("twenty five", "25", 1),
+        ("computer", "कबूतर", 0),
+        ("new york", "यॉर्क", 0),
+        ("new york", "न्यू सेब यॉर्क", 0),
+        ("twenty five", "26", 0),
+        ("high", "هي", 0),
+    ],
+)
+def test_a_term_that_nobody_said_is_added_in_any_accepted_form(term, written, added):
+    others = [f"zebra{letter * times}" for letter in "abcdefghijklmnop" for times in range(1, 11)]
+    report = robust([f"कल {written} है", term], ["कल बारिश है", term], key_terms=[term, *others])
+    assert report.analysis()["key_terms"] == {term: {"found": 1, "missed": 0, "added": added}}
+    assert report.to_dict()["key_term_precision"] == 1 / (1 + added)
+
+
 def test_steps_know_their_place():
     steps = robust("я был там на zoom сегодня", "я был на zoom call сегодня").rows[0].alignment
     assert [(step.position, step.script, step.switched) for step in steps[2:6]] == [

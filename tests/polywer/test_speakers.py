@@ -183,6 +183,20 @@ def test_what_names_no_speakers():
         paired(SAID, crowd)
 
 
+def test_a_note_cites_the_recording_and_not_a_pair_of_its_speakers():
+    odd = as_segments([SAID[0], SAID[1]._replace(text="{ see / saw } you")])
+    with pytest.warns(UserWarning, match="first in row 1, which"):
+        BY_SPEAKER.score([as_segments(HEARD)] * 2, [as_segments(SAID), odd])
+
+
+def test_a_speaker_with_no_partner_is_not_blamed_on_anothers_last_word():
+    said = [Turn("a", 0, 1, "कल सुबह meeting")]
+    report = paired(said, [*said, Turn("b", 2, 3, "हाँ जी हाँ")])
+    figures = report.to_dict()
+    assert (report.errors, figures["switched_polywer"], figures["pier"]) == (3, 0, 0)
+    assert report.analysis()["by_script"]["Latin"]["errors"] == 0
+
+
 def test_a_fault_is_its_recordings():
     broken = as_segments([SAID[0], SAID[1]._replace(text="[see")])
     with pytest.warns(UserWarning, match="row 1: the reference has an unclosed"):

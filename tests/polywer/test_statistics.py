@@ -112,6 +112,13 @@ def test_rows_that_all_agree_still_leave_doubt(errors, words):
     assert "from only" in str(report)
 
 
+@pytest.mark.filterwarnings("ignore:With 2 rows")
+def test_two_rows_give_no_wild_interval():
+    report = system([1, 2], [9, 3])
+    assert report.interval() == (0, 1)
+    assert "25.00%  no 95% interval from only 2 rows" in str(report)
+
+
 def test_a_rate_over_no_words_is_no_number():
     report = score(["a"], ["a"])
     assert np.isnan([report.to_dict()["pier"], *report.interval(figure="pier")]).all()

@@ -9,7 +9,7 @@ from pathlib import Path
 import datasets
 import pytest
 
-from polywer_metric import score, tabulate
+from polywer_metric import read_paired, score, tabulate
 from polywer_metric.cli.table import system_names
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -84,6 +84,40 @@ def test_every_layout_gives_one_table(long_rows, polywer, tmp_path):
         for system in ERROR_RATES
     ]
     assert printed(saved(tmp_path / "ref.csv", references), *files) == expected
+    results = [
+        saved(tmp_path / f"all_{system}.csv", [row for row in long_rows if row["system"] == system])
+        for system in ERROR_RATES
+    ]
+    assert printed(*results) == expected
+
+
+def test_a_wide_files_other_columns_are_no_systems(long_rows):
+    others = {"pred_lang": "en", "output_tokens": 12, "notes": "a cat here"}
+    rows = [
+        others | {"text": row["reference"], "raw_text": row["reference"], "mms": row["prediction"]}
+        for row in long_rows
+    ]
+    result = table([row | {"hyp_hindi": "एक बिल्ली", "hyp_failed": ""} for row in rows])
+    assert [system for system, *_ in result.cells] == ["mms", "hyp_hindi", "hyp_failed"]
+    assert "and not 'pred_lang', 'output_tokens', 'notes', 'raw_text'" in result.notes[0]
+
+
+def test_systems_that_name_one_recording_differently(polywer, tmp_path):
+    (tmp_path / "said.txt").write_text("good morning all")
+    (tmp_path / "one.ctm").write_text("call7 A 0 1 good\ncall7 A 1 1 morning\ncall7 A 2 1 all\n")
+    (tmp_path / "two.srt").write_text("1\n00:00:00,000 --> 00:00:03,000\ngood morning\n")
+    cells = json.loads(polywer("table", "said.txt", "one.ctm", "two.srt", "--to", "json").stdout)["cells"]
+    assert [cell["value"] for cell in cells] == [0, 1 / 3]
+
+
+def test_slips_in_the_names_of_groups(long_rows):
+    def named(column, first, rest):
+        return [row | {column: rest if number else first} for number, row in enumerate(long_rows[:40])]
+
+    assert len(table(named("set", "cafe\u0301", "caf\u00e9")).cells) == 1
+    with pytest.raises(ValueError, match="'system' has both 'Good' and 'good'"):
+        table(named("system", "Good", "good"))
+    assert "has both 'anna.' and 'anna'" in table(named("speaker", "anna.", "anna"), by="speaker").notes[0]
 
 
 def test_splits_are_test_sets_and_a_dict_holds_systems(long_rows):
@@ -111,6 +145,10 @@ def test_rows_that_do_not_pair_are_refused(long_rows):
         table(long_rows[1:])
     with pytest.raises(ValueError, match="close has another reference than good"):
         table([long_rows[0] | {"reference": "other"}, *long_rows[1:]])
+    with pytest.raises(ValueError, match="no rows to score"):
+        tabulate(datasets.Dataset.from_dict({name: [] for name in long_rows[0]}))
+    with pytest.raises(ValueError, match="another reference than good at row 40"):
+        table([*long_rows[:40], long_rows[40] | {"reference": "other"}, *long_rows[41:]])
     with pytest.raises(ValueError, match="'system' is empty at row 0"):
         table([long_rows[0] | {"system": None}, *long_rows[1:]])
 
@@ -126,9 +164,21 @@ def test_a_row_that_one_system_lacks_is_left_out_for_all(long_rows):
 
 
 def test_a_system_may_lack_a_whole_set(long_rows):
-    result = table([row for row in long_rows if (row["system"], row["set"]) != ("good", "test")])
+    rows = [row for row in long_rows if (row["system"], row["set"]) != ("good", "test")]
+    result = table(rows)
     assert "n/a" in str(result)
-    assert "good" in result.to("html")
+    assert "good" in result.to("html") and "Plain WER" in result.to("html")
+    assert "Nothing is tested in test." in table(rows, baseline="good").to("latex")
+
+
+def test_the_caption_says_when_there_are_few_units(long_rows):
+    assert "With only 8 groups" in table(long_rows, by="speaker").to("latex")
+    assert "With only" not in table(long_rows).to("latex")
+
+
+def test_latex_joins_no_signs_of_a_name(long_rows):
+    latex = table([row | {"system": "a---b,,c''?`"} for row in long_rows[:40]]).to("latex")
+    assert r"a-{}-{}-b,{},c'{}'?\textasciigrave{} &" in latex
 
 
 def test_users_text_stays_text(long_rows):
@@ -149,6 +199,7 @@ def test_users_text_stays_text(long_rows):
         (["pred_whisper.jsonl", "pred_mms.jsonl"], ["whisper", "mms"]),
         (["system_a.txt", "system_b.txt"], ["system_a", "system_b"]),
         (["exp/base/hyp.txt", "exp/tuned/hyp.txt"], ["base", "tuned"]),
+        (["base/decode/hyp.txt", "tuned/decode/hyp.txt"], ["base", "tuned"]),
         (["run.srt", "run.vtt"], ["srt", "vtt"]),
         (["only_one.txt"], ["only_one"]),
     ],
@@ -169,3 +220,12 @@ def test_five_systems_against_two_transcripts(shared_data, polywer):
     latex = polywer("table", *files, *columns, "--config", "robust", "--to", "latex").stdout
     assert (latex.count(r"\scriptsize"), latex.count(r"\textbf")) == (5, 1)
     assert r"yandex\_stt &" in latex
+
+
+@pytest.mark.parametrize("written", ["/data/clips/{}.wav", "{}", "C:\\clips\\{}.flac"])
+def test_ids_that_name_one_audio_file_are_paired(tmp_path, written):
+    saved(tmp_path / "ref.csv", [{"file_name": f"audio/{key}.wav", "text": key} for key in ("u1", "u2")])
+    saved(tmp_path / "hyp.csv", [{"audio": written.format(key), "pred": key} for key in ("u2", "u1")])
+    with pytest.warns(UserWarning, match="an audio file's folder and suffix"):
+        rows = read_paired(tmp_path / "ref.csv", tmp_path / "hyp.csv")
+    assert list(rows["prediction"]) == list(rows["reference"]) == ["u1", "u2"]
