@@ -55,7 +55,7 @@ def compare(
     **flags: Any,
 ) -> None:
     """Say whether one system is better than another on the same references."""
-    from polywer_metric.cli.inputs import open_source, refuse_overwriting
+    from polywer_metric.cli.inputs import cut_alike, open_source, refuse_overwriting
     from polywer_metric.integrations.batches import score_source
     from polywer_metric.integrations.distributed import is_first_process, launched_with_others
     from polywer_metric.integrations.systems import in_system
@@ -69,6 +69,7 @@ def compare(
     refuse_overwriting(
         [*(files or []), *(ref or []), *(hyp or []), flags["lexicon"], flags["key_terms"]], [html]
     )
+    flags = cut_alike(flags, ref or [], hyp or [])
     for system in systems:
         source = open_source(
             system.file, ref, system.hyp, flags | {"prediction_column": system.column}, [by] if by else []

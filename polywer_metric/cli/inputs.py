@@ -6,7 +6,10 @@ from typing import Any
 from polywer_metric.cli.flags import PAIRED_FLAGS, as_flag
 from polywer_metric.integrations.batches import Source
 from polywer_metric.integrations.more_references import MoreReferences
+from polywer_metric.io.formats.ctm import CTM
 from polywer_metric.io.formats.registry import by_suffix
+from polywer_metric.io.formats.stm import STM
+from polywer_metric.io.inputs import open_input
 from polywer_metric.io.paired import open_paired
 from polywer_metric.io.segment_columns import segment_columns
 from polywer_metric.io.sources import is_saved_dataset, open_table
@@ -41,7 +44,7 @@ def open_source(
         on_invalid=on_invalid,
         named=named,
         more_columns=more.names or (),
-        speakers=bool(flags.get("speakers")),
+        speakers=bool(flags.get("speakers") or flags.get("whole")),
         tiers=flags["tier"] or (),
         utt2spk=flags["utt2spk"],
         sheet=flags["sheet"],
@@ -49,6 +52,16 @@ def open_source(
     if "speaker" in by and "speaker" not in table.columns and segment_columns(table.columns):
         raise ValueError("A whole recording is one row. Use --speakers for each one's figures.")
     return Source({None: table}, {role: role for role in ("prediction", "reference", "id")}, by)
+
+
+def cut_alike(flags: dict[str, Any], ref: list[Path], hyps: list[Path]) -> dict[str, Any]:
+    """Against an STM, only a CTM is cut into segments. Beside other formats, it stays whole too."""
+
+    def formats(paths: list[Path]) -> set[Any]:
+        return {open_input(str(path), (), None).format for path in paths}
+
+    whole = len(hyps) > 1 and formats(ref) == {STM} and formats(hyps) > {CTM}
+    return flags | {"whole": whole}
 
 
 def refuse_overwriting(inputs: list[str | Path | None], outputs: list[Path | None]) -> None:

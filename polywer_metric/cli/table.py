@@ -85,7 +85,7 @@ def _sources(
     by: str | None,
     flags: dict[str, Any],
 ) -> "Mapping[str | None, Source]":
-    from polywer_metric.cli.inputs import open_source
+    from polywer_metric.cli.inputs import cut_alike, open_source
     from polywer_metric.integrations.systems import by_column, in_system
 
     groups, alone = [by] if by else [], flags | {"on_unmatched": None, "prediction_column": None}
@@ -102,6 +102,7 @@ def _sources(
             "Give one long file, one file with a column a system, or the references and then a file for each "
             "system. Such files take no --system-column, and one --prediction-column for all or one for each."
         )
+    flags = cut_alike(flags, ref, paths)
     sources: dict[str | None, Source] = {}
     for name, path, column in zip(system_names(paths), paths, cycle(columns or [None]), strict=False):
         own = {"prediction_column": column}

@@ -19,7 +19,11 @@ class Recording(list[Utterance]):
     def read(cls, file: File, format: Format, settings: Reading) -> "Recording":
         recording = cls.of(file, format, format.read(replace(file, one_recording=True), settings))
         if not any(utterance.text for utterance in recording):
-            settings.note("silent-file", "{first} holds no words, and is scored as silence.", first=file.name)
+            settings.note(
+                "silent-file",
+                "{first} holds no words, and is scored as silence, as is any other such file.",
+                first=file.name,
+            )
         return recording
 
     @classmethod

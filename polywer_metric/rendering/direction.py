@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, groupby
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from unicodedata import bidirectional
 from polywer_metric.results.rows import Step
 
 _OF_CLASS = {"L": "ltr", "R": "rtl", "AL": "rtl"}
+_QUOTED = re.compile(r"""(?<!\w)('[^']*'|"[^"]*")""")
 
 
 class Run(NamedTuple):
@@ -60,3 +62,11 @@ def runs(steps: Sequence[Step], sentence: str) -> list[Run]:
 
 def _carried_on(directions: list[str | None], first: str) -> list[str]:
     return list(accumulate(directions, lambda last, own: own or last, initial=first))[1:]
+
+
+def quotations(text: str) -> list[tuple[str, bool]]:
+    """A note's pieces, and whether each quotes right-to-left text, which would draw in a count beside it."""
+    return [
+        (piece, place % 2 == 1 and "rtl" in map(of_word, piece))
+        for place, piece in enumerate(_QUOTED.split(text))
+    ]

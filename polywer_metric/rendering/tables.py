@@ -65,7 +65,7 @@ class Grid:
             text += f" (paired randomisation tests with Holm's correction, at {1 - self.confidence:.2g})."
         if 0 < self.fewest < FEW_UNITS:
             text += (
-                f" With only {counted(self.fewest, 'group' if self.by else 'row')}, they are a rough guide."
+                f" With only {counted(self.fewest, 'group' if self.by else 'row')}, this is a rough guide."
             )
         untested = (name for (name, _), of in self.columns.items() if self.baseline not in (None, *of))
         if names := ", ".join(dict.fromkeys(untested)):

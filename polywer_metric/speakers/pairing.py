@@ -81,15 +81,15 @@ class Search:
     def plain(self) -> np.ndarray:
         return cheapest_assignment(self._word_errors)
 
-    def best(self, errors_under_plain: np.ndarray) -> np.ndarray:
+    def best(self, errors_under_plain: np.ndarray, forgivable: Callable[[], np.ndarray | None]) -> np.ndarray:
         """Aligns the pairs that the lower bounds favour, until the cheapest pairing rests on no bound."""
         speakers = np.arange(len(self._meeting))
         self._errors[speakers, self.plain] = errors_under_plain
-        bounds = self._lower_bounds(errors_under_plain / WHOLE)
-        ties = np.ones(bounds.shape) / (len(speakers) + 1)  # of equal pairings, WER's is taken
+        ties = np.ones(self._errors.shape) / (len(speakers) + 1)  # of equal pairings, WER's is taken
         ties[speakers, self.plain] = 0
-        rounds = _ROUNDS if self._lengths.sum(axis=1).prod() > EVERY_PAIR_CELLS else 0
-        for _ in range(rounds):
+        is_long = len(speakers) > 1 and self._lengths.sum(axis=1).prod() > EVERY_PAIR_CELLS
+        bounds = self._lower_bounds(errors_under_plain / WHOLE, forgivable() if is_long else None)
+        for _ in range(_ROUNDS * is_long):
             partners = cheapest_assignment(np.where(np.isnan(self._errors), bounds, self._errors) + ties)
             if not (
                 unknown := [pair for pair in enumerate(partners.tolist()) if np.isnan(self._errors[pair])]
@@ -99,10 +99,12 @@ class Search:
         self._align([(ours, theirs) for ours, theirs in np.argwhere(np.isnan(self._errors)).tolist()])
         return cheapest_assignment(self._errors + ties)
 
-    def _lower_bounds(self, errors: np.ndarray) -> np.ndarray:
+    def _lower_bounds(self, errors: np.ndarray, forgivable: np.ndarray | None) -> np.ndarray:
         """Speech is heard once. So beyond chance, a pair can be forgiven only what both now have wrong."""
         theirs = np.empty_like(errors)
         theirs[self.plain] = errors
+        if forgivable is not None:
+            errors[: len(forgivable)] = np.minimum(errors[: len(forgivable)], forgivable)
         forgiven = np.minimum.outer(errors, theirs) + _BY_CHANCE * np.minimum.outer(*self._lengths)
         return WHOLE * np.maximum(self._word_errors - forgiven, 0)
 

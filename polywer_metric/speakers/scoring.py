@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -16,6 +17,7 @@ from polywer_metric.results.rows import ScoredRows
 from polywer_metric.results.speakers import SpeakerScore
 from polywer_metric.segments import Segments
 from polywer_metric.speakers.attribution import reattributed
+from polywer_metric.speakers.forgivable import forgivable
 from polywer_metric.speakers.merging import joined_alignments, joined_segments, summed_counts
 from polywer_metric.speakers.pairing import Meeting, Search
 from polywer_metric.turns import Turn, Turns, joined_text
@@ -64,7 +66,11 @@ class SpeakerScorer:
         searches = list(self._searches(segments, meetings, firsts))
         plain = self.score_rows(_paired(segments, meetings, [search.plain for search in searches]))
         errors = np.split(plain.count("errors"), firsts[1:-1])
-        pairings = [search.best(own) for search, own in zip(searches, errors, strict=True)]
+        unlabelled = self.score_rows(Segments.of(segments.predictions, segments.references))
+        pairings = [
+            search.best(errors[row], partial(self._forgivable, unlabelled, row, segments, meetings[row]))
+            for row, search in enumerate(searches)
+        ]
         moved = [row for row, search in enumerate(searches) if (search.plain != pairings[row]).any()]
         best = self.score_rows(_paired(segments, meetings, pairings)) if moved else plain
 
@@ -72,7 +78,7 @@ class SpeakerScorer:
             fault = replace(fault, row=int(firsts.searchsorted(fault.row, "right")) - 1)
             faults += [fault] * (fault not in faults)
         counts = summed_counts(plain, best, firsts)
-        unattributed = self._unattributed(segments, meetings, pairings)
+        unattributed = self._unattributed(unlabelled, meetings, pairings)
         counts[:, COLUMN["attribution_errors"]] = np.nan_to_num(
             counts[:, COLUMN["errors"]] - unattributed
         ).clip(0)
@@ -107,6 +113,15 @@ class SpeakerScorer:
                 meeting, said[first:end], heard[first:end], corpus.lattice.forked[first:end], self._measure
             )
 
+    def _forgivable(
+        self, unlabelled: ScoredRows, row: int, segments: Segments, meeting: Meeting
+    ) -> np.ndarray | None:
+        if not (segments.turns and unlabelled.count("rows")[row]):
+            return None
+        turns, place = segments.turns[row].reference, {each.name: at for at, each in enumerate(meeting.said)}
+        lengths = self.read(_as_rows([(turn.text, "") for turn in turns])).references.lengths
+        return forgivable(unlabelled.alignments, row, [place[turn.speaker or ""] for turn in turns], lengths)
+
     def _measure(self, texts: Sequence[tuple[str, str]]) -> np.ndarray:
         """A pair that cannot be aligned counts as wholly wrong."""
         found = self._errors(texts)
@@ -127,13 +142,14 @@ class SpeakerScorer:
         return found[[places[pair] for pair in texts]]
 
     def _unattributed(
-        self, segments: Segments, meetings: Sequence[Meeting], pairings: Sequence[np.ndarray]
+        self, unlabelled: ScoredRows, meetings: Sequence[Meeting], pairings: Sequence[np.ndarray]
     ) -> np.ndarray:
         """The fewest errors found for each recording when the predicted labels are set aside."""
         by_time = [reattributed(*each) for each in zip(meetings, pairings, strict=True)]
-        texts = list(zip(segments.references, segments.predictions, strict=True))
-        errors = self._errors([*texts, *(pair for pairs in by_time for pair in pairs)])[:, 0]
-        whole, *parts = np.split(errors, np.cumsum([len(texts), *map(len, by_time)])[:-1])
+        whole = np.where(unlabelled.count("rows"), unlabelled.count("errors"), np.nan)
+        texts = [pair for pairs in by_time for pair in pairs]
+        errors = self._errors(texts)[:, 0] if texts else np.empty(0)
+        parts = np.split(errors, np.cumsum(list(map(len, by_time)))[:-1])
         return np.fmin(whole, [part.sum() if len(part) else np.nan for part in parts])
 
 

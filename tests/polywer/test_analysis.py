@@ -155,3 +155,8 @@ def test_the_page_names_what_it_read(polywer, tmp_path):
     page = (tmp_path / "page.html").read_text(encoding="utf-8")
     assert "ref.txt for the references, and hyp.jsonl (&#39;out&#39;) for the predictions" in page
     assert "for 1 of 3 references" in page
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_a_note_keeps_arabic_apart_from_its_counts():
+    assert "<bdi>&#39;[اجتماع]&#39;</bdi> (1)" in robust(["a"], ["the [اجتماع] now"]).to_html()

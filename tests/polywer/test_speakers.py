@@ -112,6 +112,15 @@ def test_the_search_finds_speakers_who_share_no_word_with_their_partners(monkeyp
     assert [each.predicted_speaker for each in paired(said, heard).speakers] == list(words)
 
 
+def test_a_meeting_with_half_its_turns_misattributed_does_not_align_every_pair(monkeypatch):
+    aligned, align = [], pairing.Search._align
+    monkeypatch.setattr(
+        pairing.Search, "_align", lambda self, pairs: align(self, aligned.extend(pairs) or pairs)
+    )
+    paired(*meeting(0, 2_400, 3, confused=0.5))
+    assert len(aligned) < 3
+
+
 @given(st.integers(1, 12), st.integers(0, 2**32 - 1))
 def test_the_assignment_costs_what_scipys_does(size, seed):
     costs = np.random.default_rng(seed).integers(0, 6, (size, size))

@@ -102,11 +102,15 @@ def test_a_wide_files_other_columns_are_no_systems(long_rows):
     assert "and not 'pred_lang', 'output_tokens', 'notes', 'raw_text'" in result.notes[0]
 
 
-def test_systems_that_name_one_recording_differently(polywer, tmp_path):
-    (tmp_path / "said.txt").write_text("good morning all")
+@pytest.mark.parametrize(
+    ("said", "text"),
+    [("said.txt", "good morning all"), ("said.stm", "call7 A x 0 2 good morning\ncall7 A y 2 3 all")],
+)
+def test_systems_that_name_or_cut_one_recording_differently(polywer, tmp_path, said, text):
+    (tmp_path / said).write_text(text)
     (tmp_path / "one.ctm").write_text("call7 A 0 1 good\ncall7 A 1 1 morning\ncall7 A 2 1 all\n")
     (tmp_path / "two.srt").write_text("1\n00:00:00,000 --> 00:00:03,000\ngood morning\n")
-    cells = json.loads(polywer("table", "said.txt", "one.ctm", "two.srt", "--to", "json").stdout)["cells"]
+    cells = json.loads(polywer("table", said, "one.ctm", "two.srt", "--to", "json").stdout)["cells"]
     assert [cell["value"] for cell in cells] == [0, 1 / 3]
 
 

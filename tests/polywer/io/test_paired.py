@@ -51,7 +51,7 @@ def test_unmatched_ids(paired):
     [
         ("u1 a\nu2 b\nu1 c\n", "u1 a\nu2 b\n", r"ref\.txt, line 3: the id 'u1' is also on line 1"),
         ("u1 a\n", "u1 a\nu1 b\n", r"hyp\.txt, line 2: the id 'u1' is also on line 1"),
-        ("u1 a\n", "u1.wav a\n", r"share no id: one has 'u1', the other 'u1\.wav'"),
+        ("u1 a\n", "u1_1 a\n", r"share no id: one has 'u1', the other 'u1_1'"),
         ("a b\nc d\n", "a b\n", r"has 2 lines and .*hyp\.txt has 1"),
         ("", "\n", "are empty"),
         ("u1 a\nu2 b\n", "a\nb\n", "not clear.*format="),
