@@ -43,7 +43,7 @@ class TermMatcher:
         """The closest first."""
         if not (self.matchers and stretches):
             return []
-        heard, found = _in_groups(stretches, _HEARD_AT_ONCE), []
+        heard, found = _in_groups(stretches, _HEARD_AT_ONCE), list[tuple[int, Found]]()
         predictions = [_joined(stretches, group) for group in heard]
         for listed in _in_groups(terms, LONG_ROW // 2):  # so that no row is cut into windows
             corpus = self.read(Segments.of(predictions, [_joined(terms, listed)] * len(heard)))
@@ -106,7 +106,7 @@ def _places(
 
     A phrase has none if normalising it again gave other words.
     """
-    places = {}
+    places: dict[int, tuple[int, int]] = {}
     for (first, end), group in zip(pairwise(lattice.starts.tolist()), groups, strict=True):
         words = lattice.words[lattice.entering[first] : lattice.entering[end]]
         starts = [*(first + np.flatnonzero(words == words[:1])).tolist(), end - 1]
