@@ -1,11 +1,11 @@
-"""How FASTSUBS's time and memory grow over a tenfold range of model size."""
+"""How FASTSUBS's time and memory grow over a tenfold range of model size. Times are processor seconds."""
 
 import tempfile
 from pathlib import Path
 
 from fastsubs_module import FastSubs
 from tests.benchmarks.fastsubs_corpus import THINNINGS, held_out, model, text
-from tests.benchmarks.fastsubs_search import POSITIONS, per_position
+from tests.benchmarks.fastsubs_search import POSITIONS, described, per_position
 from tests.benchmarks.processes import PROGRAMS, cost_of
 
 
@@ -29,8 +29,8 @@ def main():
             print(
                 f"{words:,}",
                 size,
-                training,
-                loading,
+                described(training),
+                described(loading),
                 f"{index.stat().st_size / 1e6:.0f} MB",
                 f"{search * 1e6:.1f} µs",
                 sep=" | ",

@@ -31,6 +31,7 @@ start = time.process_time()
 FastSubs.from_pretrained(sys.argv[1])
 print(time.process_time() - start)
 """
+PEER_TURN = 2  # processor seconds
 
 
 class Peer(NamedTuple):
@@ -42,7 +43,7 @@ class Peer(NamedTuple):
 def run_peer(program, n, folder, between):
     """One process: it says on standard error when it has loaded, and when it has answered.
 
-    It is paused each second for a call of `between`, so that a slow spell of the machine falls on both.
+    After each turn it is paused for a call of `between`, so that a slow spell of the machine falls on both.
     """
     text, output = folder / "peer_in.txt", folder / "peer_out.txt"
     text.write_text("\n".join([*held_out(PEER_POSITIONS), ""]))
@@ -54,9 +55,12 @@ def run_peer(program, n, folder, between):
         ThreadPoolExecutor(1) as pool,
     ):
 
+        def processor_seconds():
+            return sum(peer.cpu_times()[:2])
+
         def seconds_until(message):
             next(line for line in peer.stderr if message in line)
-            return sum(peer.cpu_times()[:2])
+            return processor_seconds()
 
         loading = seconds_until("Enter sentences")
         peak = int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{peer.pid}/status").read_text())[1])
@@ -68,7 +72,9 @@ def run_peer(program, n, folder, between):
                 between()
             finally:
                 peer.resume()
-            wait([answered], timeout=1)
+            turn_ends = processor_seconds() + PEER_TURN
+            while wait([answered], timeout=0.1).not_done and processor_seconds() < turn_ends:
+                pass
         peer.stderr.read()
     lines = output.read_text().splitlines()
     scores = np.array([[float(field.split(" ")[1]) for field in line.split("\t")[1:]] for line in lines])
