@@ -123,9 +123,8 @@ class Matches(NamedTuple):
     def of_phrases(cls, kind: Kind, ours: Phrases, theirs: Phrases, pairs: np.ndarray) -> Matches:
         """From lines of a reference phrase, a hypothesis phrase and a cost."""
         nodes = ours.table[pairs[:, 0], START : END + 1], theirs.table[pairs[:, 1], START : END + 1]
-        return cls(
-            kind, np.column_stack([*nodes, pairs[:, 2]]), *unrolled(ours.table, pairs[:, 0].copy(), TOKEN)
-        )
+        tokens = unrolled(ours.table, pairs[:, 0].astype(np.int64), TOKEN)
+        return cls(kind, np.column_stack([*nodes, pairs[:, 2]]), *tokens)
 
     @classmethod
     def of_stretches(cls, kind: Kind, nodes: np.ndarray, tokens: np.ndarray, found: np.ndarray) -> Matches:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polywer_metric.kernels import inlined, lean_kernel
+from polywer_metric.kernels import ZERO, inlined, lean_kernel
 from polywer_metric.matchers.sound.phonemes import ORIGIN, STARTS_WORD, encode
 from polywer_metric.matchers.sound.rules import Script, cases
 from polywer_metric.matchers.sound.scripts import SCRIPTS
@@ -125,7 +125,7 @@ def _letters_passing(test: str, alphabet: str) -> str:
 def _read_words(
     rules: Rules, letters: np.ndarray, ends: np.ndarray, codes: np.ndarray, starts: np.ndarray
 ) -> None:
-    start = 0
+    start = ZERO
     for word in range(len(ends)):
         size = starts[word] if ends[word] - start <= MAX_LETTERS else -1
         opens_word = rules.letters[letters[start], _OPENS_WORD]
@@ -156,7 +156,7 @@ def _read_run(rules: Rules, letters: np.ndarray, start: int, end: int, codes: np
     """Add the sounds of some letters of one script to `codes`. Its new size, or -1 if one has no rule."""
     at = start
     while at < end:
-        case, last = rules.letters[letters[at], _FIRST_CASE], rules.letters[letters[at], _LAST_CASE]
+        case, last = ZERO + rules.letters[letters[at], _FIRST_CASE], rules.letters[letters[at], _LAST_CASE]
         while case < last and not _holds(rules, case, letters, at, start, end):
             case += 1
         if case < last:
