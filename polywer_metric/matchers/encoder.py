@@ -35,8 +35,10 @@ class Encoder:
 
     def __init__(self, model: str, revision: str | None, device: str | None, own_pooling: bool) -> None:
         self._device = torch.device(device or _default_device())
-        source = {"revision": revision, "trust_remote_code": False}
         with _quietly():
+            # A branch may move while its files are fetched, so all are taken from one commit.
+            self.commit = revision = _commit(model, revision)
+            source = {"revision": revision, "trust_remote_code": False}
             config = transformers.AutoConfig.from_pretrained(model, **source)
             self._tokenizer = transformers.AutoTokenizer.from_pretrained(model, config=config, **source)
             precision = "dtype" if hasattr(config, "dtype") else "torch_dtype"  # renamed in transformers 4.56
@@ -55,7 +57,6 @@ class Encoder:
         self._network = network.to(self._device).eval()
         find = partial(_find_file, model, revision)
         self._layers = pooling.own_layers(find, self._device) if own_pooling else [pooling.mean]
-        self.commit = _commit(model, revision)
 
     def batches(self, words: list[str]) -> Iterator[tuple[list[str], np.ndarray]]:
         """Words and their unit vectors. A batch holds words of one length, so nothing is padded."""
@@ -118,7 +119,7 @@ def _commit(model: str, revision: str | None) -> str | None:
     """The Hub's cache names each snapshot's folder after its commit."""
     if os.path.isdir(model):  # noqa: PTH112
         return None
-    config = cached_file(model, "config.json", revision=revision, local_files_only=True)
+    config = cached_file(model, "config.json", revision=revision)
     return config.split(os.sep)[-2]  # noqa: PTH206
 
 

@@ -158,3 +158,20 @@ for model in ("owner/whole", "owner/sharded"):
             assert printed.split() == expected
     # A conversion starts by looking for an earlier one.
     assert [request for request in hub.requests if re.search("/(commits|discussions)", request.path)] == []
+
+
+def test_a_branch_that_moves_during_the_download_gives_one_commit(tiny_bert, tmp_path, monkeypatch):
+    files = {path.name: path for path in Path(tiny_bert).iterdir()}
+
+    class Requests(list):
+        def append(self, request):
+            if hub.downloads():
+                hub.add("owner/moving", files | {"pytorch_model.bin": "not weights"})
+            super().append(request)
+
+    with LoopbackHub() as hub:
+        hub.patch(monkeypatch, tmp_path)
+        first, hub.requests = hub.add("owner/moving", files), Requests()
+        report = score(*NEEDS_MODEL, model="owner/moving", cosine_threshold=0)
+    assert hub.repositories["model", "owner/moving"].branches["main"] != first
+    assert f"owner/moving@{first}" in report.signature
