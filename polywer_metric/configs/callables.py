@@ -6,6 +6,7 @@ Bytecode is left out, so that the signature is the same in every version of Pyth
 
 from __future__ import annotations
 
+import dis
 import hashlib
 import re
 from collections import deque
@@ -81,7 +82,11 @@ def _parts(value: Any, home: str | None) -> list[Any]:
     if isinstance(value, MethodType):
         return [value.__func__, value.__self__]
     if isinstance(value, CodeType):
-        return [value.co_names, [each for each in value.co_consts if each is not None]]
+        # From Python 3.14 small numbers are not among the constants, and whole slices are.
+        small = [each.arg for each in dis.get_instructions(value) if each.opname == "LOAD_SMALL_INT"]
+        return [value.co_names, [each for each in value.co_consts if each is not None] + small]
+    if isinstance(value, slice):
+        return [value.start, value.stop, value.step]
     if isinstance(value, FunctionType):
         names = _names_in(value.__code__) if value.__module__ == home else []
         closed = [cell.cell_contents for cell in value.__closure__ or () if "empty" not in repr(cell)[-8:]]

@@ -64,6 +64,8 @@ def test_callables_of_one_name_are_told_apart_by_what_they_do():
         lambda text: text.replace("wanna", "going to"),
         lambda text: text[:5000],
         lambda text: text[:6000],
+        lambda text: text.replace("a", "b", 1),
+        lambda text: text.replace("a", "b", 2),
         replacing({"okay": "ok"}),
         replacing({"okay": "k"}),
         partial(re.sub, "erm", ""),
