@@ -5,6 +5,7 @@ import signal
 import tempfile
 import threading
 import warnings
+from contextlib import nullcontext
 from pathlib import Path
 
 import gradio as gr
@@ -16,8 +17,8 @@ from space.guards import Gate, Page
 from space.tabs import substitutes, utterance
 from space.tabs.controls import panel
 from space.tabs.dataset import DatasetTab
-from space.tabs.sources import EXAMPLE
-from space.work import storage
+from space.tabs.sources import EXAMPLES
+from space.work import storage, warm_up
 from space.work.models import ModelCache
 
 _THEME = gr.themes.Default(
@@ -75,7 +76,7 @@ def serve(first_tab: str = "utterance") -> None:
             head=f"<script>{(TEMPLATES / 'card.js').read_text(encoding='utf-8')}</script>",
             i18n=gr.I18n(en={"common.upload": "Upload a file"}),  # Gradio lacks this text
             max_file_size=settings.MAX_UPLOAD_BYTES,
-            allowed_paths=[str(EXAMPLE)],
+            allowed_paths=[str(path) for path in EXAMPLES.values()],
             app_kwargs={"middleware": [Middleware(Gate, files=Path(files))]},
             footer_links=["api", "gradio"],
             run_history=False,
@@ -83,4 +84,5 @@ def serve(first_tab: str = "utterance") -> None:
             ssr_mode=False,
             prevent_thread_lock=True,
         )
-        page.block_thread()
+        with warm_up.in_background() if settings.WARM_UP else nullcontext():
+            page.block_thread()

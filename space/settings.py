@@ -31,6 +31,7 @@ MAX_REQUEST_BYTES = 1_000_000  # besides its files
 MAX_STORED_BYTES = 5_000_000_000  # of all uploads and downloads
 FILE_SECONDS = 3_600  # how long an upload or a download is kept
 
+WARM_UP = os.environ.get("POLYWER_WARM_UP") != "0"
 POLYWER_MODEL = os.environ.get("POLYWER_MODEL") or None
 FASTSUBS_MODEL = os.environ.get("FASTSUBS_MODEL") or None
 OTHER_POLYWER_MODELS = os.environ.get("POLYWER_MODELS", "").replace(",", " ").split()

@@ -1,10 +1,13 @@
 """The tab for a whole dataset."""
 
+import re
 import uuid
+from typing import Any
 
 import gradio as gr
 
 import polywer_metric
+from space import settings
 from space.drawing import draw, draw_error
 from space.tabs.card import Card, Updates
 from space.tabs.controls import Values, add_config, add_options
@@ -16,6 +19,7 @@ from space.work.systems import ROLES, THEIR_LABELS
 from space.work.wording import LABELS, notes_of
 
 _NONE = ("(none)", "")
+_ONE_OF_SEVERAL = re.compile(r"(system|hyp|hypothesis|pred|prediction)[ _-]([a-z]|\d+)", re.IGNORECASE)
 _OF_A_LONG_TABLE = {
     "system_column": "If a column names each row's.",
     "set_column": "For a table of systems by sets.",
@@ -31,7 +35,7 @@ class DatasetTab:
                     with gr.Row():
                         self._columns = {role: _column(role.capitalize()) for role in ROLES}
                         self._columns["by"] = _column("Break down by")
-                    settings = {**add_config()}
+                    options = {**add_config()}
                     button = gr.Button("Score the dataset", variant="primary")
                     with gr.Accordion("Compare with more systems", open=False):
                         self._columns["their_columns"] = _columns("Their columns")
@@ -46,11 +50,11 @@ class DatasetTab:
                             }
                     with gr.Accordion("More options", open=False):
                         self._columns["more_references"] = _columns(LABELS["more_references"])
-                        settings |= add_options()
+                        options |= add_options()
             with gr.Column(scale=4, min_width=300):
                 card = Card("dataset", draw("no_dataset"))
 
-        controls = {**source.controls, **self._columns, **settings, **theirs}
+        controls = {**source.controls, **self._columns, **options, **theirs}
         card.watch(controls)
         card.answer([card.panel.submit], score, controls, concurrency_limit=8)
         card.ask_on([button.click], reveal=True)
@@ -69,12 +73,14 @@ class DatasetTab:
         except Exception as error:
             return draw_error(error), hidden
         names, is_paired = rows.column_names, source.function == "read_paired"
-        guesses = polywer_metric.guess_columns(names)
+        guesses: dict[str, Any] = polywer_metric.guess_columns(names)
+        if not guesses["prediction"] and (numbered := list(filter(_ONE_OF_SEVERAL.fullmatch, names))):
+            guesses |= {"prediction": numbered[0], "their_columns": numbered[1 : settings.MAX_SYSTEMS]}
         updates = {self._choices: gr.update(visible=True)}
         if memory.get("offered") != (offered := (source.arguments, names)):
             memory["offered"] = offered
             for name, select in self._columns.items():
-                choice = {"choices": names, "value": []}
+                choice = {"choices": names, "value": guesses.get(name, [])}
                 if not select.multiselect:
                     choice = {"choices": [_NONE, *names], "value": guesses.get(name) or ""}
                 updates[select] = gr.update(**choice, visible=name in ("by", "set_column") or not is_paired)

@@ -1,6 +1,8 @@
 """The controls that name a dataset."""
 
 from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 import gradio as gr
@@ -12,7 +14,10 @@ from space.work.sources import KINDS, ONE_FILE, TWO_FILES
 from space.work.systems import PAIRED_LABELS
 from space.work.wording import LABELS
 
-EXAMPLE = settings.ROOT / "examples" / "arabic_english.csv"
+EXAMPLES = {
+    "Try the example": settings.ROOT / "examples" / "hindi_english.csv",  # it needs no embedding model
+    "Or an annotated one": settings.ROOT / "examples" / "arabic_english.csv",
+}
 _FORMATS = [
     ("Find out", ""),
     ("lines: no ids", "lines"),
@@ -49,7 +54,8 @@ class SourceControls:
             self.controls["results"] = uploader("Results file", "results-file", 170)
             with gr.Row(visible=False) as self._layout:
                 self.controls |= {name: box(LABELS[name]) for name in ("sheet", "header")}
-            self._example = gr.Button("Try the example", size="md")
+            with gr.Row(elem_classes="examples") as self._example_row:
+                self._examples = {gr.Button(label, size="md"): path for label, path in EXAMPLES.items()}
         return pane
 
     def _add_two_files(self) -> gr.Column:
@@ -61,7 +67,9 @@ class SourceControls:
                 self.controls |= {
                     "more_reference_files": uploader("More reference files", "more-references-file"),
                     "format": gr.Dropdown(_FORMATS, value="", label=LABELS["format"]),
-                    "references_column": box(PAIRED_LABELS["reference_column"]),
+                    "references_column": box(
+                        PAIRED_LABELS["reference_column"], "One or several, with commas between"
+                    ),
                     "hypotheses_column": box(PAIRED_LABELS["prediction_column"]),
                     "paired_sheet": box(PAIRED_LABELS["sheet"]),
                     "tiers": box(LABELS["tiers"], "Of Praat or ELAN, with commas between"),
@@ -96,9 +104,10 @@ class SourceControls:
         joins = [controls["kind"], of_other_systems["their_files"]]
         panes = [*self._panes, controls["on_unmatched"]]
         on([each.change for each in joins], _show_only, joins, panes, trigger_mode="always_last")
-        results, shown = controls["results"], [self._layout, controls["sheet"], self._example]
+        results, shown = controls["results"], [self._layout, controls["sheet"], self._example_row]
         on([results.change], _fit_controls, results, shown, trigger_mode="always_last")
-        on([self._example.click], lambda: [str(EXAMPLE)], None, results)
+        for button, path in self._examples.items():
+            on([button.click], partial(_as_upload, path), None, results)
 
 
 def uploader(label: str, name: str, height: int = 140) -> gr.File:
@@ -113,6 +122,10 @@ def _empty(triggers: Sequence[Any], controls: Sequence[Any]) -> Any:
     nothing = {gr.File: "null", gr.Dropdown: "[]", gr.Textbox: "''"}
     values = ", ".join(nothing[type(each)] for each in controls)
     return in_browser(triggers, f"() => [{values}]", None, controls)
+
+
+def _as_upload(path: Path) -> list[str]:
+    return [str(path)]
 
 
 def _fit_controls(uploads: Any) -> list[Any]:

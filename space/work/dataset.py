@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import polywer_metric
 from space import settings
-from space.work import options, recipes, sources
+from space.work import options, recipes, sources, warm_up
 from space.work.jobs import Lane, Tell
 from space.work.reading import Reading
 from space.work.systems import System
@@ -54,7 +54,7 @@ def score(systems: Sequence[System], values: Mapping[str, Any], tell: Tell) -> S
     is_short = _checked_size(texts, embeds) * (10 if embeds else 1) <= settings.SHORT_JOB_CHARACTERS
     with nullcontext() if is_short else _LONG_JOBS.turn(tell):
         for system in systems:
-            tell(f"Checking {system.name}")
+            tell(f"Checking {system.name}.{_why_slow(False)}")
             _check(system, chosen.options, skipping=values["on_invalid"])
         return _scored(systems, values, chosen, embeds, tell)
 
@@ -72,7 +72,7 @@ def _scored(
         return Scored(
             reports, None, None, chosen, recipes.command("score", first.reading, first.columns | shared)
         )
-    tell("Making the table")
+    tell(f"Making the table.{_why_slow(embeds and not reports)}")
     # An empty name keeps the library from guessing that column.
     named = {
         name: column for name, column in long.items() if column or name == "set_column" or len(systems) == 1
@@ -147,9 +147,14 @@ def _score(system: System, shared: Mapping[str, Any], embeds: bool, tell: Tell) 
     def progress(done: int) -> None:
         tell(f"Scoring {system.name}: {done:,} of {len(system.rows):,} rows", done / len(system.rows))
 
-    slow_start = " If this is the first need of the embedding model, loading it can take a minute."
-    tell(f"Scoring {system.name}.{slow_start if embeds else ''}")
+    tell(f"Scoring {system.name}.{_why_slow(embeds)}")
     batch_size = _TRANSLATED_BATCH_ROWS if embeds else _BATCH_ROWS
     return polywer_metric.score_dataset(
         system.rows, num_proc=1, batch_size=batch_size, progress=progress, **system.columns, **shared
     )
+
+
+def _why_slow(embeds: bool) -> str:
+    if warm_up.is_running():
+        return " The server has just started, and a large job waits a minute or so for its compiler."
+    return " If this is the first need of the embedding model, loading it can take a minute." * embeds

@@ -34,9 +34,9 @@ def paired(values: Mapping[str, Any], hypotheses: Any, column: str | None) -> Re
         hypotheses,
         format=typed(values, "format"),
         speakers=values["speakers"] or None,
-        tiers=tuple(tier.strip() for tier in tiers.split(",")) if (tiers := typed(values, "tiers")) else None,
+        tiers=_listed(values, "tiers"),
         **skipping(values, "on_unmatched", "on_invalid"),
-        reference_column=typed(values, "references_column"),
+        reference_column=_listed(values, "references_column"),
         prediction_column=column,
         sheet=typed(values, "paired_sheet"),
     )
@@ -76,6 +76,10 @@ def paths(uploads: Any) -> tuple[Path, ...]:
 def _together(name: str, uploads: Any) -> Path | Folder | None:
     files = paths(uploads)
     return Folder(name, files) if len(files) > 1 else next(iter(files), None)
+
+
+def _listed(values: Mapping[str, Any], name: str) -> tuple[str, ...] | None:
+    return tuple(filter(None, map(str.strip, (typed(values, name) or "").split(",")))) or None
 
 
 def typed(values: Mapping[str, Any], name: str) -> str | None:

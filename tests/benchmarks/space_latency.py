@@ -1,12 +1,13 @@
 """How soon the Space is up and how fast it answers: `python -m tests.benchmarks.space_latency`.
 
-It needs Chromium, and takes about four minutes. `--warm` leaves out the starts that have to compile.
+It needs Chromium, and takes about four minutes. `--starts` times only the starts, each with empty caches.
 """
 
 import csv
 import os
 import random
 import statistics
+import subprocess
 import sys
 import tempfile
 import threading
@@ -19,12 +20,10 @@ from pathlib import Path
 from gradio_client import Client
 
 from space import settings
-from space.publish import publish
 from space.tabs.examples import EXAMPLES
 from tests.browser import chromium
 from tests.space.serving import MODEL, ROOT, serving
 
-APP = ROOT / "space" / "app.py"
 REQUESTS = {
     "/polywer, published": ("/polywer", *EXAMPLES["Arabic + English"][:4]),
     "/polywer, robust": ("/polywer", *EXAMPLES["Hindi + English"][:4], "robust"),
@@ -35,26 +34,32 @@ REQUESTS = {
 
 def main():
     with tempfile.TemporaryDirectory() as folder:
-        if "--warm" not in sys.argv:
-            publish(published := Path(folder, "published"))
-            for name, app in {"Published folder": published / "app.py", "First start": APP}.items():
-                empty = tempfile.mkdtemp(dir=folder)
-                with _space(app, NUMBA_CACHE_DIR=empty, FASTSUBS_CACHE=empty) as (url, start):
-                    first_visit(name, url, start)
-        with _space(APP) as (url, start):
-            first_visit("Later start", url, start)
-            with closing(Client(url, verbose=False, token=False)) as client:
-                for name, request in REQUESTS.items():
-                    seconds(client, request)
-                    show(name, [seconds(client, request) for _ in range(30)])
-                twenty_clients(url)
-                long_job(url, client, Path(folder))
+        for name, first_result in FIRST_RESULTS.items():
+            empty = tempfile.mkdtemp(dir=folder)
+            with new_page() as page, _space(NUMBA_CACHE_DIR=empty, FASTSUBS_CACHE=empty) as (url, start):
+                page.goto(url)
+                page.get_by_role("tab", name="A dataset").wait_for()
+                drawn = time.perf_counter() - start
+                first_result(page)
+                shown = time.perf_counter() - start
+            print(
+                f"Empty caches, {name}: page {drawn:.1f} s, result {shown:.1f} s ({shown / drawn:.1f} times)"
+            )
+        if "--starts" in sys.argv:
+            return
+        subprocess.run([sys.executable, "-W", "ignore", "-m", "space.work.warm_up"], cwd=ROOT, check=True)
+        with _space() as (url, _), closing(Client(url, verbose=False, token=False)) as client:
+            for name, request in REQUESTS.items():
+                seconds(client, request)
+                show(name, [seconds(client, request) for _ in range(30)])
+            twenty_clients(url)
+            long_job(url, client, Path(folder))
 
 
 @contextmanager
-def _space(app, **environment):
-    start = time.perf_counter()
-    with serving([app], app.parent, os.environ | {"POLYWER_MODEL": MODEL} | environment) as url:
+def _space(**environment):
+    start, usual = time.perf_counter(), {"POLYWER_MODEL": MODEL, "POLYWER_WARM_UP": "1"}
+    with serving([ROOT / "space" / "app.py"], ROOT, os.environ | usual | environment) as url:
         yield url, start
 
 
@@ -64,23 +69,28 @@ def new_page():
     return page
 
 
-def first_visit(name, url, start):
-    def reached(what):
-        print(f"{name}, {what}: {time.perf_counter() - start:.1f} s", flush=True)
+def utterance(page):
+    page.locator("#utterance [data-current] .rates").wait_for()
 
-    reached("listening")
-    with new_page() as page:
-        page.goto(url)
-        page.get_by_role("tab", name="A dataset").wait_for()
-        reached("page drawn")
-        page.get_by_text("Its one real error").wait_for()
-        reached("worked example shown")
-        page.get_by_role("button", name="Hindi + English").click()
-        page.get_by_text("in Devanagari").wait_for()
-        reached("then a robust example")
-        page.get_by_role("tab", name="Substitutes").click()
-        page.locator(".bars").wait_for()
-        reached("then substitutes")
+
+def dataset(example, page):
+    page.get_by_role("tab", name="A dataset").click()
+    for button in (example, "Score the dataset"):
+        page.get_by_role("button", name=button).click()
+    page.locator("#dataset [data-current] .same").wait_for()
+
+
+def substitutes(page):
+    page.get_by_role("tab", name="Substitutes").click()
+    page.locator("#substitutes [data-current] .bars").wait_for()
+
+
+FIRST_RESULTS = {
+    "One utterance": utterance,
+    "A dataset": partial(dataset, "Try the example"),
+    "A dataset that needs the embedding model": partial(dataset, "Or an annotated one"),
+    "Substitutes": substitutes,
+}
 
 
 def seconds(client, request):
@@ -112,7 +122,7 @@ def long_job(url, client, folder):
         page.get_by_role("tab", name="A dataset").click()
         start = time.perf_counter()
         page.locator("#results-file input").first.set_input_files(folder / "rows.csv")
-        page.get_by_role("radio", name="robust").last.check()
+        page.get_by_role("radio", name="robust").check()
         page.get_by_role("button", name="Score the dataset").click()
         done = threading.Event()
         ask = partial(seconds, client, REQUESTS["/polywer, published"])

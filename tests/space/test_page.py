@@ -8,7 +8,6 @@ from playwright.sync_api import expect
 from safetensors.numpy import save
 
 from tests.browser import chromium
-from tests.space.serving import ROOT
 from tests.space.visitor import Visitor
 
 pytestmark = pytest.mark.xdist_group("space")
@@ -50,11 +49,14 @@ def test_all_text_has_enough_contrast_in_the_light_and_in_the_dark(page, visit):
     found += faint()
     visitor.open("A dataset")
     found += faint()
-    visitor.upload("results-file", ROOT / "examples" / "hindi_english.csv")
-    visitor.choose("Prediction", "system_a")
+    visitor.press("Try the example")
     visitor.press("Score the dataset")
-    expect(visitor.current.locator(".pw-figures")).to_be_visible()
+    visitor.current.locator("details.system summary").first.click()
     assert found + faint() == []
+    page.add_style_tag(
+        content="button.primary { background: #0d9488 !important; transition: none !important }"
+    )
+    assert page.evaluate(FAINT_TEXTS) == ["Score the dataset: 3.7"]
 
 
 def test_a_short_job_waits_for_no_other_and_a_long_one_is_told_why_it_does(visit, server, hub, tmp_path):

@@ -31,7 +31,7 @@ def test_the_space_uses_public_names_only():
 def test_the_manual_states_every_limit():
     limits = MANUAL.read_text(encoding="utf-8").partition("## Limits")[2].partition("##")[0]
     for name, value in vars(settings).items():
-        if isinstance(value, int):
+        if type(value) is int:
             scale, unit = {"BYTES": (10**6, " MB"), "SECONDS": (60, " minutes")}.get(
                 name.split("_")[-1], (1, "")
             )
