@@ -10,6 +10,7 @@ MAX_SENTENCE_WORDS = 100
 MAX_SUBSTITUTES = 100
 
 MAX_UPLOAD_BYTES = 50_000_000
+MAX_TERMS_BYTES = 1_000_000
 MAX_FILES = 200  # of a saved dataset, or of one side's recordings
 MAX_ROWS = 100_000
 MAX_TRANSLATED_ROWS = 20_000  # each new word of these may go through the embedding model

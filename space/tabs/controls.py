@@ -32,10 +32,26 @@ def add_options() -> Controls:
             "The main one first, for its own spellings and numbers. Type any other's ISO code.",
             {"choices": languages, "multiselect": True, "allow_custom_value": True},
         ),
+        "find_translations": (
+            gr.Checkbox,
+            "Credit a translated word that nobody annotated. It may take a near meaning for the same. "
+            "For two languages in one script, choose both above.",
+            {},
+        ),
         "alternatives": (gr.Checkbox, "Read { going to / gonna }, (uh) and <*> in a reference.", {}),
         "optional_fillers": (gr.Checkbox, "Either side may leave out uh, um and their like.", {}),
         "cer_threshold": (gr.Slider, "The share of a transliteration's letters that may differ.", share),
         "cosine_threshold": (gr.Slider, "How close in meaning a word must be to the translation.", share),
+        "translation_threshold": (
+            gr.Dropdown,  # an empty gr.Number turns into 0, which would accept any word
+            "How close in meaning a word must be to the reference's own.",
+            {
+                "choices": [
+                    ("The model's own", ""),
+                    *((str(each / 100), each / 100) for each in range(70, 100, 5)),
+                ]
+            },
+        ),
         "normalizer": (
             gr.Dropdown,
             "none keeps letter case and punctuation.",

@@ -51,6 +51,11 @@ class DatasetTab:
                     with gr.Accordion("More options", open=False):
                         self._columns["more_references"] = _columns(LABELS["more_references"])
                         options |= add_options()
+                        options["key_terms"] = gr.File(
+                            label=f"{LABELS['key_terms']}: a text file, one a line",
+                            height=170,
+                            elem_id="key-terms-file",
+                        )
             with gr.Column(scale=4, min_width=300):
                 card = Card("dataset", draw("no_dataset"))
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from operator import mul
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import polywer_metric
@@ -64,6 +65,7 @@ def _scored(
 ) -> Scored:
     first, long = systems[0], {name: values[name] or "" for name in ("system_column", "set_column")}
     shared = chosen.options | _breakdown(first, values["by"]) | sources.skipping(values, "on_invalid")
+    shared |= _key_terms(values["key_terms"])
     if isinstance(first.reading.arguments[0], Reading) and not values["id"]:
         shared["id_column"] = ""  # joined to one table, they are all in its order
     each_alone = () if long["system_column"] else systems
@@ -134,6 +136,15 @@ def _breakdown(system: System, by: str | None) -> dict[str, str]:
     if by in system.rows.column_names and len(set(map(str, system.rows[by][:]))) > settings.MAX_GROUPS:
         raise ValueError(f"{by!r} has over {settings.MAX_GROUPS:,} values. Break down by another column.")
     return {"by": by} if by else {}
+
+
+def _key_terms(upload: Any) -> dict[str, Path]:
+    if not upload:
+        return {}
+    if (file := Path(upload["path"])).stat().st_size > settings.MAX_TERMS_BYTES:
+        limit = f"{settings.MAX_TERMS_BYTES / 1e6:g} MB"
+        raise ValueError(f"{file.name} is over the limit of {limit} for key terms. List fewer.")
+    return {"key_terms": file}
 
 
 def _check(system: System, chosen: Mapping[str, Any], *, skipping: bool) -> None:

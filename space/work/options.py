@@ -17,12 +17,14 @@ UNCHANGED: dict[str, Any] = {
     "language": [],
     "alternatives": False,
     "optional_fillers": False,
+    "find_translations": False,
+    "translation_threshold": "",
     "normalizer": "",
     "cer_threshold": 0.25,
     "cosine_threshold": 0.85,
     "model": "",
 }
-_ROBUST_ONLY = ("language", "alternatives", "optional_fillers", "find_translations")
+_ROBUST_ONLY = ("language", "alternatives", "optional_fillers", "find_translations", "translation_threshold")
 _ARABIC = regex.compile(r"\p{Arabic}")
 _NEITHER_ARABIC_NOR_ENGLISH = regex.compile(r"(?V1)[\p{L}--[A-Za-z\u0621-\u064a]]")
 

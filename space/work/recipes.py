@@ -39,7 +39,7 @@ def table_script(systems: Mapping[str, Reading], keywords: Mapping[str, Any]) ->
         *([f"rows = {_written(shared)}"] if isinstance(shared, Reading) else []),
     ]
     entries = (f"    {literal(name)}: {_written(reading, shared)}," for name, reading in systems.items())
-    arguments = "".join(f", {name}={literal(value)}" for name, value in keywords.items())
+    arguments = "".join(f", {name}={literal(as_typed(value))}" for name, value in keywords.items())
     lines += ["systems = {", *entries, "}", f"print(polywer_metric.tabulate(systems{arguments}))"]
     return Recipe(_IN_PYTHON, "\n".join(lines))
 
@@ -66,12 +66,13 @@ def substitutes_script(source: Sequence[str], words: Sequence[str], calls: Seque
 
 def command(name: str, reading: Reading, keywords: Mapping[str, Any]) -> Recipe:
     """`polywer NAME`, with each of the library's keywords as its flag. A list repeats the flag."""
-    files, flags = as_typed(reading.arguments), {option: as_typed(value) for option, value in reading.options}
+    files = as_typed(reading.arguments)
+    flags = {option: as_typed(value) for option, value in (*reading.options, *keywords.items())}
     flags.pop("text_columns", None)  # the command knows them by its other flags
     if reading.function == "read_paired":
         files, flags = [], {"ref": files[0], "hyp": files[1], **flags}
     files = [f"./{file}" if file.startswith("-") else file for file in files]
-    line = " ".join([shlex.join(["polywer", name, *files]), *_flags(flags | dict(keywords))])
+    line = " ".join([shlex.join(["polywer", name, *files]), *_flags(flags)])
     return Recipe("The same on the command line", line)
 
 

@@ -13,7 +13,8 @@ _FIGURES = ["polywer", "polycer", "wer"]
 
 
 def tabulated(systems: Sequence[System], shared: Mapping[str, Any]) -> tuple[Any, recipes.Recipe]:
-    first, keywords = systems[0], {"figures": _FIGURES, **shared}
+    figures = [*_FIGURES, "key_term_recall"] if "key_terms" in shared else _FIGURES
+    first, keywords = systems[0], {"figures": figures, **shared}
     if all(system.columns for system in systems):  # they are columns of one table
         keywords = first.columns | {"prediction_column": [each.name for each in systems]} | keywords
         recipe = recipes.command("table", first.reading, keywords)

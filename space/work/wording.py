@@ -14,6 +14,8 @@ LABELS = {
     "language": "Languages",
     "alternatives": "Inline alternatives",
     "find_translations": "Find translations",
+    "translation_threshold": "Threshold for found translations",
+    "key_terms": "Key terms",
     "optional_fillers": "Optional fillers",
     "normalizer": "Normaliser",
     "cer_threshold": "CER threshold",

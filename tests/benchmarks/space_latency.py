@@ -17,6 +17,7 @@ from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 
+import psutil
 from gradio_client import Client
 
 from space import settings
@@ -41,10 +42,9 @@ def main():
                 page.get_by_role("tab", name="A dataset").wait_for()
                 drawn = time.perf_counter() - start
                 first_result(page)
-                shown = time.perf_counter() - start
-            print(
-                f"Empty caches, {name}: page {drawn:.1f} s, result {shown:.1f} s ({shown / drawn:.1f} times)"
-            )
+                shown, worked = time.perf_counter() - start, _server_cpu_seconds()
+            figures = f"page {drawn:.1f} s, result {shown:.1f} s, the server's CPU time {worked:.1f} s"
+            print(f"Empty caches, {name}: {figures}", flush=True)
         if "--starts" in sys.argv:
             return
         subprocess.run([sys.executable, "-W", "ignore", "-m", "space.work.warm_up"], cwd=ROOT, check=True)
@@ -61,6 +61,12 @@ def _space(**environment):
     start, usual = time.perf_counter(), {"POLYWER_MODEL": MODEL, "POLYWER_WARM_UP": "1"}
     with serving([ROOT / "space" / "app.py"], ROOT, os.environ | usual | environment) as url:
         yield url, start
+
+
+def _server_cpu_seconds():
+    """Without the process that compiles in the background, for which no first result waits."""
+    [server] = (child for child in psutil.Process().children() if child.cmdline()[-1].endswith("app.py"))
+    return sum(server.cpu_times()[:2])
 
 
 def new_page():

@@ -152,6 +152,15 @@ def test_a_table_is_scored_up_to_each_limit_and_refused_past_it(limit, enough, m
     assert f" {enough - 1}" in refusal(**controls)
 
 
+def test_key_terms_are_counted_and_held_to_their_limit(results, upload, monkeypatch):
+    [terms] = upload(terms_txt="b\nd\n")
+    result = scored(results=results, key_terms=terms)
+    assert result.reports["hyp"].to_dict()["key_term_recall"] == 0.5
+    assert "--key-terms terms.txt" in result.recipe.code
+    monkeypatch.setattr(settings, "MAX_TERMS_BYTES", 3)
+    assert refusal(results=results, key_terms=terms).startswith("terms.txt is over the limit")
+
+
 def test_two_files_are_held_to_the_row_limit(monkeypatch, upload):
     monkeypatch.setattr(settings, "MAX_ROWS", 1)
     text = upload(text="a b\nc d\n")

@@ -50,7 +50,7 @@ def test_a_files_figure_is_the_commands_and_is_current_only_while_its_inputs_sta
     visitor.upload("results-file", path)
     expect(visitor.current).to_contain_text("system_a, system_b are taken for systems to compare")
     visitor.unfold("Compare with more systems")
-    page.get_by_title("Remove system_b").click()
+    page.locator(".token").filter(has_text="system_b").get_by_role("button").click()
     score(visitor)
     expect(visitor.current).to_contain_text("The page chose the robust config")
     expect(visitor.current.locator(".source")).to_have_text("hindi.csv")
@@ -68,10 +68,14 @@ def test_a_files_figure_is_the_commands_and_is_current_only_while_its_inputs_sta
     visitor.sees_out_of_date("Config")
     visitor.tick("automatic")
     visitor.unfold("More options")
+    expect(page.get_by_role("slider", name="Cosine threshold")).to_be_visible()
+    expect(polywer(visitor)).to_be_visible()  # a control that is first drawn keeps its value
     page.get_by_role("slider", name="Cosine threshold").press("ArrowRight")
     visitor.sees_out_of_date("Cosine threshold")
 
     visitor.choose("Their columns", "system_b")
+    (terms := tmp_path / "terms.txt").write_text("office\nmeeting\n")
+    visitor.upload("key-terms-file", terms)
     visitor.press("Score the dataset")
     both = command(
         "polywer compare hindi.csv --config robust" + 2 * " --prediction-column system_%s" % tuple("ab"),
@@ -84,6 +88,7 @@ def test_a_files_figure_is_the_commands_and_is_current_only_while_its_inputs_sta
     cells.sort(key=lambda cell: cell["system"])
     shown = visitor.current.locator(".pw-systems td")
     expect(shown).to_have_text([re.compile(rf"^{100 * cell['value']:.2f}") for cell in cells])
+    assert "key_term_recall" in {cell["figure"] for cell in cells}
     assert "\\toprule" in visitor.download("Table (LaTeX)")
 
 

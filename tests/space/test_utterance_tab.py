@@ -84,7 +84,7 @@ def test_a_newcomer_types_two_lines_over_the_example_on_a_phone(page, visit):
     assert not scrolls_sideways(page)
 
 
-def test_each_option_scores_again(page, visit):
+def test_each_option_scores_again(page, visit, model_folder):
     visitor = visit()
     visitor.type(Prediction="عندي ميتنق في كوفي شوب بكرة", Translation="")
     visitor.press("Score")
@@ -110,3 +110,14 @@ def test_each_option_scores_again(page, visit):
     assert visitor.run_python() == [0, 0, 0]
     visitor.tick("published")
     expect(visitor.refusal).to_contain_text("Only the robust config has “")
+
+    visitor.press("Hindi + English")
+    expect(rates(visitor)).to_have_text(["14.3%", "57.1%"])
+    visitor.type(Reference="मेरी meeting है", Prediction="मेरी बैठक है")
+    visitor.choose("Embedding model", model_folder)
+    visitor.choose("Threshold for found translations", "0.8")
+    page.get_by_role("checkbox", name="Find translations").check()
+    expect(visitor.current.locator(".pw-step small")).to_contain_text(["found translation"])
+    visitor.type(Prediction="मेरी गाजर है")
+    visitor.press("Score")
+    expect(rates(visitor)).to_have_text(["33.3%", "33.3%"])
