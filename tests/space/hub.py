@@ -32,7 +32,7 @@ _RATE_LIMIT = {"RateLimit": '"api";r=0;t=1', "RateLimit-Policy": '"fixed window"
 
 
 class Hub(LoopbackHub):
-    """A download of a file named dropped breaks off.
+    """A download from the dataset owner/cut-short breaks off.
 
     The owners `limited`, `spent` and `free` get 429, 402 for a download, and 402 for a Gradio Space.
     """
@@ -60,7 +60,7 @@ class _Handler(loopback_hub._Handler):
             return self._refuse(429, "TooManyRequests", _RATE_LIMIT)
         if "/spent/" in self.path and "/resolve/" in self.path:
             return self._refuse(402, "EgressLimitReached")
-        if "/dropped." in self.path and self.command == "GET":
+        if "/datasets/owner/cut-short/resolve/" in self.path and self.command == "GET":
             self.send_response(200)
             self.send_header("Content-Length", "808")
             self.end_headers()

@@ -23,7 +23,7 @@ REFUSALS = {
 
 @pytest.fixture(autouse=True)
 def repositories(hub, monkeypatch, tmp_path):
-    for kind, files in {"model": {"lm.arpa": ARPA}, "dataset": {"dropped.csv": ROWS}}.items():
+    for kind, files in {"model": {"lm.arpa": ARPA}, "dataset": {"rows.csv": ROWS}}.items():
         for name in list(REFUSALS)[1:]:
             state = {"private": "private" in name, "gated": "gated" in name}
             hub.add(name, files, kind, **state, broken=files if "cut" in name else ())
