@@ -71,6 +71,7 @@ class Decoder:
 def _transcript(processor: Any, text: str) -> str:
     """Some models write more: the language, the speakers, or "The spoken content of the audio is"."""
     text = getattr(processor, "extract_transcription", str)(text)
+    # Private, as the public `decode(strip_prefix=True)` takes ids, and would mean decoding them twice.
     unframed = getattr(processor, "_strip_assistant_prefix_and_quotes", str)(text)
     # That also takes the full stop off a text that had no frame.
     return text if text.strip().startswith(unframed) else unframed

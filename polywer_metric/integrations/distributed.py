@@ -57,8 +57,8 @@ def score_together(engine: Engine, segments: Segments) -> list[ScoredRows]:
     for share, (theirs, found) in zip(slices, _exchange(group, header, arrays), strict=True):
         if theirs["input"] != header["input"]:
             raise ValueError(
-                "The processes were given different rows or options. Give each the whole dataset, or pass "
-                "distributed=False to score each one's own rows."
+                "The processes were given different rows or options. Give each the whole dataset. In Python, "
+                "distributed=False scores each one's own rows."
             )
         if "error" in theirs:
             raise ValueError(theirs["error"])

@@ -28,7 +28,8 @@ _TEXT_AT_ONCE = 4_000_000  # characters
 _NO_TURNS = Problem(
     "no-segments",
     "is not the text of any segments, which <speakers=True> needs",
-    "Read the files with read_paired, or give each text as a list of dicts with a speaker and a text.",
+    "Give subtitles or timed files as <ref=> and <hyp=>. In Python, give them to read_paired, or give each "
+    "text as a list of dicts with a speaker and a text.",
 )
 _PART = Problem(
     "part-of-recording",

@@ -182,6 +182,7 @@ def test_a_terminal_is_not_sent_a_models_control_characters(tmp_path):
         screen, terminal = pty.openpty()
         with start(*command.split(), tmp_path, stdout=terminal) as process:
             process.communicate(b"a\n")
+        assert process.returncode == 0  # or there may be nothing to read
         shown = os.read(screen, 10_000)
         assert rb"c\x1b[2J" in shown and b"\x1b" not in shown
         os.close(screen), os.close(terminal)
