@@ -1,3 +1,4 @@
+import math
 import re
 from concurrent.futures import ThreadPoolExecutor
 
@@ -42,9 +43,9 @@ def test_the_manuals_client_prints_what_it_says(server, capsys):
 
 
 def test_polywer_returns_the_librarys_result(client):
-    assert (
-        client.predict("a b c", "a x", api_name="/polywer") == polywer_metric.score("a x", "a b c").to_dict()
-    )
+    figures = polywer_metric.score("a x", "a b c").to_dict()
+    in_json = {name: None if math.isnan(value) else value for name, value in figures.items()}
+    assert client.predict("a b c", "a x", api_name="/polywer") == in_json
     assert client.predict("मेरा computer", "मेरा कंप्यूटर", config="robust", api_name="/polywer")["sound"] == 1
 
 
