@@ -59,7 +59,11 @@ def scipy_interval(errors, words):
     def rate(errors, words, axis):
         return errors.sum(axis) / words.sum(axis)
 
-    return tuple(stats.bootstrap((errors, words), rate, paired=True, rng=0).confidence_interval)
+    return tuple(
+        stats.bootstrap(
+            (errors, words), rate, paired=True, random_state=np.random.default_rng(0)
+        ).confidence_interval
+    )
 
 
 def test_the_interval_agrees_with_scipys_bootstrap(sample):
@@ -181,7 +185,9 @@ def test_a_comparison_agrees_with_scipy(sample):
     result = compare(system(a, words), system(b, words))
     assert result.difference == pytest.approx((b - a).sum() / words.sum()) == result.b - result.a
     assert result.interval == pytest.approx(scipy_interval(b - a, words), abs=1.5e-3)
-    test = stats.permutation_test((b - a,), np.sum, permutation_type="samples", rng=0)
+    test = stats.permutation_test(
+        (b - a,), np.sum, permutation_type="samples", random_state=np.random.default_rng(0)
+    )
     assert result.p_value == pytest.approx(test.pvalue, abs=0.02)
     assert [abs(second.errors - first.errors) for first, second in result.moved] == sorted(abs(b - a))[
         :-11:-1
