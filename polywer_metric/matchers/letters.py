@@ -9,7 +9,7 @@ import numpy as np
 from polywer_metric.kernels import allocating, inner, kernel
 from polywer_metric.matchers.costs import WHOLE
 from polywer_metric.matchers.levenshtein import Scratch, cer_cost, levenshtein, may_be_near, new_scratch
-from polywer_metric.matchers.phrases import WIDTH, Phrases, end_to_end, words_in
+from polywer_metric.matchers.phrases import PREFIX, WIDTH, WORD, Phrases, end_to_end, words_in
 from polywer_metric.matchers.protocol import MAX_MATCHES, as_table
 from polywer_metric.reference.corpus import Corpus
 from polywer_metric.text.vocabulary import DIGIT, FINAL_FORMS, UNSPACED
@@ -90,33 +90,48 @@ def _pair(
         for our in range(ours.starts[window], ours.starts[window + 1]):
             if not wanted[our] or len(found) > 3 * MAX_MATCHES:
                 continue
-            for their in candidates[: _list_candidates(ours, our, theirs, window, highest, candidates)]:
-                widths = ours.table[our, WIDTH], theirs.table[their, WIDTH]
-                if min(widths) == 1 and widths[0] + widths[1] >= fewest:
+            listed = _list_candidates(ours, our, theirs, window, highest, fewest, candidates)
+            for their in candidates[:listed]:
+                if _share_a_word(ours.table, our, theirs.table, their):  # so any others are idle
+                    cost = 0 if ours.table[our, WIDTH] == theirs.table[their, WIDTH] else WHOLE
+                else:
                     target, written = words_in(ours.table, our), words_in(theirs.table, their)
                     cost = spelling_cost(letters, target, written, highest, scratch)
-                    if cost < WHOLE:
-                        found.extend((our, their, cost))
+                if cost < WHOLE:
+                    found.extend((our, their, cost))
     return as_table(found, 3)
 
 
 @inner
-def _list_candidates(ours: _Side, our: int, theirs: _Side, window: int, highest: int, out: np.ndarray) -> int:
-    count, fingerprint = 0, ours.fingerprints[our]
+def _list_candidates(
+    ours: _Side, our: int, theirs: _Side, window: int, highest: int, fewest: int, out: np.ndarray
+) -> int:
+    count, fingerprint, width = 0, ours.fingerprints[our], ours.table[our, WIDTH]
+    length, alphabet, traits = ours.lengths[our], ours.alphabets[our], ours.traits[our]
     for their in range(np.uint64(theirs.starts[window]), np.uint64(theirs.starts[window + 1])):
+        other = theirs.table[their, WIDTH]
+        if min(width, other) > 1 or width + other < fewest:
+            continue
         if theirs.fingerprints[their] == fingerprint or (
             highest > 0
-            and may_be_near(
-                ours.lengths[our],
-                ours.alphabets[our],
-                theirs.lengths[their],
-                theirs.alphabets[their],
-                highest,
-            )
-            and not (ours.traits[our] | theirs.traits[their]) & UNSPACED
+            and may_be_near(length, alphabet, theirs.lengths[their], theirs.alphabets[their], highest)
+            and not (traits | theirs.traits[their]) & UNSPACED
         ):
             out[count], count = their, count + 1
     return count
+
+
+@inner
+def _share_a_word(ours: np.ndarray, our: int, theirs: np.ndarray, their: int) -> bool:
+    """Of two phrases, one of which is a single word."""
+    while ours[our, WORD] != theirs[their, WORD]:
+        if ours[our, WIDTH] > 1:
+            our = ours[our, PREFIX]
+        elif theirs[their, WIDTH] > 1:
+            their = theirs[their, PREFIX]
+        else:
+            return False
+    return True
 
 
 @allocating

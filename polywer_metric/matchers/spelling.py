@@ -8,6 +8,7 @@ import numpy as np
 
 from polywer_metric.matchers.costs import OFF, highest_cer
 from polywer_metric.matchers.letters import letters_in, spelled_alike
+from polywer_metric.matchers.phrases import WORD
 from polywer_metric.matchers.protocol import Kind, Matches, Windows
 from polywer_metric.options import Options
 from polywer_metric.text.words import Tokenizer
@@ -29,4 +30,5 @@ class Spelling:
             letters = windows.corpus.cached(letters_in)
             ours, theirs = windows.phrases(letters.widest(1))
             pairs = spelled_alike(letters, ours, theirs, np.ones(len(ours.table), np.bool_), self._highest, 2)
-            yield Matches.of_phrases(self.kind, ours, theirs, pairs)
+            differ = ours.table[pairs[:, 0], WORD] != theirs.table[pairs[:, 1], WORD]  # the rest are hits
+            yield Matches.of_phrases(self.kind, ours, theirs, pairs[differ])

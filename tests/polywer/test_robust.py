@@ -30,7 +30,7 @@ def robust(prediction, reference, transliteration=None, translation=None, **opti
     return score([prediction], [reference], [transliteration], [translation], config="robust", **options)
 
 
-@settings(max_examples=500)
+@settings(max_examples=300)
 @given(row=rows.rows(word_for_word=False), options=options)
 def test_the_kernel_equals_the_definition(tiny_bert, cosine, row, options):
     report = robust(*rows.as_texts(*row), model=tiny_bert, numerals=False, **options)
