@@ -7,7 +7,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, field, replace
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache, partial, reduce
 from itertools import accumulate
 from operator import or_
 from typing import Any, NamedTuple, overload
@@ -177,24 +177,26 @@ class ScoredRows:
         tokens = found.path_tokens[found.path_starts[position] : found.path_starts[position + 1]]
         return [by_token[token] for token in tokens.tolist()]
 
-    def _steps(self, position: int) -> tuple[list[Step], list[set[str]]]:
+    def _steps(self, position: int) -> tuple[list[Step], list[frozenset[str]]]:
         found, steps, open_scripts = self.alignments, [], []
+        names = tuple(found.script_names.tolist())
         tokens = found.path_tokens[found.path_starts[position] : found.path_starts[position + 1]]
         said, marks = found.scripts[found.references[tokens]].tolist(), found.switched[tokens].tolist()
         heard = found.scripts[
             found.predictions[slice(*found.prediction_starts[position : position + 2])]
         ].tolist()
         for step, ours, theirs in self._aligned(position):
-            end = min(max(ours.stop + (step.kind == "insertion"), 1), len(said))
+            is_insertion = step.args[0] == "insertion"
+            end = min(max(ours.stop + is_insertion, 1), len(said))
             answering = range(max(min(ours.start, end - 1), 0), end)
-            script = "+".join(self.scripts_in(reduce(or_, said[ours] or heard[theirs], 0)))
+            script, _ = _named(names, reduce(or_, said[ours] or heard[theirs], 0))
             switched = any(marks[at] > 0 for at in answering)
-            steps.append(replace(step, position=ours.start, script=script, switched=switched))
+            steps.append(step(position=ours.start, script=script, switched=switched))
             waiting = reduce(or_, (said[at] for at in answering if marks[at] == BY_SCRIPT), 0)
-            open_scripts.append(set(map(system_of, self.scripts_in(waiting))))
+            open_scripts.append(_named(names, waiting)[1])
         return steps, open_scripts
 
-    def _aligned(self, position: int) -> Iterator[tuple[Step, slice, slice]]:
+    def _aligned(self, position: int) -> Iterator[tuple[partial[Step], slice, slice]]:
         found, said = self.alignments, self._path(position)
         words = self._words_at(found.predictions, found.prediction_starts, position)
         heard = self._placed(words, self.segments.predictions[position])
@@ -203,14 +205,14 @@ class ScoredRows:
         for _, start, end, first, last, cost, kind in [*edits, (0, len(said), 0, len(heard), 0, 0, None)]:
             for at, to in zip(range(i, start), range(j, first), strict=True):
                 (word, ours), (_, theirs) = said[at], heard[to]
-                hit = Step("hit", word, word, 0.0, ours.written, theirs.written)
+                hit = partial(Step, "hit", word, word, 0.0, ours.written, theirs.written)
                 yield hit, slice(at, at + 1), slice(to, to + 1)
             if kind is not None:
                 name = "absorbed" if start == end and kind > OTHER_REFERENCE else KINDS[kind].name
                 sides = said[start:end], heard[first:last]
                 spelt = (" ".join(word for word, _ in side) for side in sides)
                 written = (joined([place for _, place in side]) for side in sides)
-                edit = Step(name, next(spelt), next(spelt), cost / WHOLE, next(written), next(written))
+                edit = partial(Step, name, *spelt, cost / WHOLE, *written)
                 yield edit, slice(start, end), slice(first, last)
             i, j = end, last
 
@@ -254,6 +256,13 @@ class ScoredRows:
             "skipped": problems,
         }
         return own | {f"by_{name}" if name in own else name: list(of) for name, of in texts.labels.items()}
+
+
+@lru_cache(maxsize=1_024)
+def _named(names: tuple[str, ...], bits: int) -> tuple[str, frozenset[str]]:
+    """Some scripts as one label, and their writing systems."""
+    scripts = [name for bit, name in enumerate(names) if bits >> bit & 1]
+    return "+".join(scripts), frozenset(map(system_of, scripts))
 
 
 class Rows(Sequence[Row]):
