@@ -210,9 +210,9 @@ class ScoredRows:
             if kind is not None:
                 name = "absorbed" if start == end and kind > OTHER_REFERENCE else KINDS[kind].name
                 sides = said[start:end], heard[first:last]
-                spelt = (" ".join(word for word, _ in side) for side in sides)
-                written = (joined([place for _, place in side]) for side in sides)
-                edit = partial(Step, name, *spelt, cost / WHOLE, *written)
+                reference, prediction = (" ".join(word for word, _ in side) for side in sides)
+                as_said, as_heard = (joined([place for _, place in side]) for side in sides)
+                edit = partial(Step, name, reference, prediction, cost / WHOLE, as_said, as_heard)
                 yield edit, slice(start, end), slice(first, last)
             i, j = end, last
 
