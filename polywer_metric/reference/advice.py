@@ -56,7 +56,7 @@ def on_buckwalter(corpus: Corpus, segments: Segments) -> Iterator[Message]:
 def on_encodings(corpus: Corpus, segments: Segments) -> Iterator[Message]:
     for role, texts in (("references", segments.references), ("predictions", segments.predictions)):
         if (row := first_misread(texts)) is not None:
-            yield Message(f"misread-{role}", _MISREAD, role=role, first=f"row {segments.first_row + row}")
+            yield Message(f"misread-{role}", _MISREAD, role=role, first=f"row {segments.number_of(row)}")
     if mostly_lost(segments.predictions):
         yield Message("lost-predictions", _LOST)
 

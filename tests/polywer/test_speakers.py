@@ -192,9 +192,12 @@ def test_what_names_no_speakers():
         paired(SAID, crowd)
 
 
-def test_a_note_cites_the_recording_and_not_a_pair_of_its_speakers():
-    odd = as_segments([SAID[0], SAID[1]._replace(text="{ see / saw } you")])
-    with pytest.warns(UserWarning, match="first in row 1, which"):
+@pytest.mark.parametrize(
+    ("text", "cited"), [("{ see / saw } you", "first in row 1, which"), ("cafÃ©", r"first in row 1\. Open")]
+)
+def test_a_note_cites_the_recording_and_not_a_pair_of_its_speakers(text, cited):
+    odd = as_segments([SAID[0], SAID[1]._replace(text=text)])
+    with pytest.warns(UserWarning, match=cited):
         BY_SPEAKER.score([as_segments(HEARD)] * 2, [as_segments(SAID), odd])
 
 
