@@ -66,13 +66,13 @@ class Segments:
                     "every column needs one entry for each row, in the same order."
                 )
         faults: list[Fault] = []
-        all_text = all(map(_is_text, columns.values()))  # as is usual, and then one look at each cell will do
-        turns = None if all_text else _unpack_turns(columns)
-        triples = [] if all_text else _unpack_references(columns, faults)
+        # Usually all is text, and then one look at each cell will do.
+        unchecked = {} if all(map(_is_text, columns.values())) else columns
+        turns = _unpack_turns(columns) if unchecked else None
+        triples = _unpack_references(columns, faults) if unchecked else []
         further = _as_columns(more.get("list", []), faults)
-        roles = [*columns, *map(further_role, range(len(further)))]
-        for role, column in zip(roles, [*columns.values(), *further], strict=True):
-            if not ((all_text and role in columns) or _is_text(column)):
+        for role, column in (unchecked | {further_role(at): each for at, each in enumerate(further)}).items():
+            if not _is_text(column):
                 _blank_bad_cells(role, column, faults)
         predictions, references, transliterations, translations = columns.values()
         return cls(

@@ -82,10 +82,10 @@ def robust(options: Options) -> Config:
         partial(advice.on_languages, options.language),
         lambda *_: lexicon.notes(),
     ]
-    if not options.language:
-        advisers += [advice.on_number_words] * options.numerals + [
-            advice.on_fillers
-        ] * options.optional_fillers
+    if options.numerals and not options.language:
+        advisers.append(advice.on_number_words)
+    if options.optional_fillers and not options.language:
+        advisers.append(advice.on_fillers)
     without_tags = partial(tagging.without_tags, tags, options.alternatives)
     return Config(
         Reader(tokenizer, pairing_by_span.pair, find_switched, MAX_WORDS, advisers, without_tags),

@@ -70,9 +70,8 @@ def summary(result: Summary, spell: SpellOption = as_keyword) -> RenderableType:
     counts = ", ".join(f"{kind.figure} {figures[kind.figure]:,}" for kind in LISTED if figures[kind.figure])
     breakdowns = (piece for column in result.groups for piece in (_breakdown(result, column), ""))
     tables = *breakdowns, *_speakers(result)
-    notes = (
-        plain(note.worded(spell), "dim") for note in result.notes if note.quiet
-    )  # the others were warnings
+    # The other notes were warnings.
+    notes = (plain(note.worded(spell), "dim") for note in result.notes if note.quiet)
     return Group(
         rates, "", Text(f"{size}: {counts}"), *notes, "", *tables, plain(str(result.signature), "dim")
     )

@@ -65,7 +65,7 @@ def _occurrences(
     terms: Sequence[Term], vocabulary: Vocabulary, said: Texts, heard: Texts, edits: np.ndarray
 ) -> np.ndarray:
     """A term that was said is found if no error lies within it. One written with an error is added."""
-    number = {word: index for index, word in enumerate(vocabulary.words)}
+    number = vocabulary.numbers
     known = {
         tuple(map(number.__getitem__, term)): place
         for place, term in enumerate(terms)

@@ -7,7 +7,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache, partial, reduce
+from functools import cached_property, lru_cache, reduce
 from itertools import accumulate
 from operator import or_
 from typing import Any, NamedTuple, overload
@@ -122,8 +122,12 @@ class ScoredRows:
         }
         return frozenset(filter(holding.get, holding))
 
-    def scripts_in(self, bits: int) -> list[str]:
-        return [name for bit, name in enumerate(self.alignments.script_names.tolist()) if bits >> bit & 1]
+    def scripts_in(self, bits: int) -> tuple[str, ...]:
+        return _scripts_in(self._script_names, bits)
+
+    @cached_property
+    def _script_names(self) -> tuple[str, ...]:
+        return tuple(self.alignments.script_names.tolist())
 
     @cached_property
     def scored(self) -> np.ndarray:
@@ -177,26 +181,25 @@ class ScoredRows:
         tokens = found.path_tokens[found.path_starts[position] : found.path_starts[position + 1]]
         return [by_token[token] for token in tokens.tolist()]
 
-    def _steps(self, position: int) -> tuple[list[Step], list[frozenset[str]]]:
+    def _steps(self, position: int) -> tuple[list[Step], list[set[str]]]:
         found, steps, open_scripts = self.alignments, [], []
-        names = tuple(found.script_names.tolist())
         tokens = found.path_tokens[found.path_starts[position] : found.path_starts[position + 1]]
         said, marks = found.scripts[found.references[tokens]].tolist(), found.switched[tokens].tolist()
         heard = found.scripts[
             found.predictions[slice(*found.prediction_starts[position : position + 2])]
         ].tolist()
-        for step, ours, theirs in self._aligned(position):
-            is_insertion = step.args[0] == "insertion"
-            end = min(max(ours.stop + is_insertion, 1), len(said))
+        for kind, texts_and_cost, ours, theirs in self._aligned(position):
+            end = min(max(ours.stop + (kind == "insertion"), 1), len(said))
             answering = range(max(min(ours.start, end - 1), 0), end)
-            script, _ = _named(names, reduce(or_, said[ours] or heard[theirs], 0))
+            script = "+".join(self.scripts_in(reduce(or_, said[ours] or heard[theirs], 0)))
             switched = any(marks[at] > 0 for at in answering)
-            steps.append(step(position=ours.start, script=script, switched=switched))
+            steps.append(Step(kind, *texts_and_cost, position=ours.start, script=script, switched=switched))
             waiting = reduce(or_, (said[at] for at in answering if marks[at] == BY_SCRIPT), 0)
-            open_scripts.append(_named(names, waiting)[1])
+            open_scripts.append(set(map(system_of, self.scripts_in(waiting))))
         return steps, open_scripts
 
-    def _aligned(self, position: int) -> Iterator[tuple[partial[Step], slice, slice]]:
+    def _aligned(self, position: int) -> Iterator[tuple[str, tuple[str, str, float, str, str], slice, slice]]:
+        """Each step's kind, its next five fields, and where its words are on each side."""
         found, said = self.alignments, self._path(position)
         words = self._words_at(found.predictions, found.prediction_starts, position)
         heard = self._placed(words, self.segments.predictions[position])
@@ -205,15 +208,15 @@ class ScoredRows:
         for _, start, end, first, last, cost, kind in [*edits, (0, len(said), 0, len(heard), 0, 0, None)]:
             for at, to in zip(range(i, start), range(j, first), strict=True):
                 (word, ours), (_, theirs) = said[at], heard[to]
-                hit = partial(Step, "hit", word, word, 0.0, ours.written, theirs.written)
-                yield hit, slice(at, at + 1), slice(to, to + 1)
+                hit = word, word, 0.0, ours.written, theirs.written
+                yield "hit", hit, slice(at, at + 1), slice(to, to + 1)
             if kind is not None:
                 name = "absorbed" if start == end and kind > OTHER_REFERENCE else KINDS[kind].name
                 sides = said[start:end], heard[first:last]
                 reference, prediction = (" ".join(word for word, _ in side) for side in sides)
                 as_said, as_heard = (joined([place for _, place in side]) for side in sides)
-                edit = partial(Step, name, reference, prediction, cost / WHOLE, as_said, as_heard)
-                yield edit, slice(start, end), slice(first, last)
+                edit = reference, prediction, cost / WHOLE, as_said, as_heard
+                yield name, edit, slice(start, end), slice(first, last)
             i, j = end, last
 
     def figures(self) -> dict[str, list[Any]]:
@@ -259,10 +262,9 @@ class ScoredRows:
 
 
 @lru_cache(maxsize=1_024)
-def _named(names: tuple[str, ...], bits: int) -> tuple[str, frozenset[str]]:
-    """Some scripts as one label, and their writing systems."""
-    scripts = [name for bit, name in enumerate(names) if bits >> bit & 1]
-    return "+".join(scripts), frozenset(map(system_of, scripts))
+def _scripts_in(names: tuple[str, ...], bits: int) -> tuple[str, ...]:
+    """Asked twice for every step, and nearly always of the same few."""
+    return tuple(name for bit, name in enumerate(names) if bits >> bit & 1)
 
 
 class Rows(Sequence[Row]):

@@ -22,8 +22,8 @@ from polywer_metric.reference.corpus import Corpus
 from polywer_metric.reference.lattice import Lattice
 from polywer_metric.reference.windows import LONG_ROW
 from polywer_metric.segments import Segments
+from polywer_metric.text.orthography import Phrase
 
-Phrase = tuple[str, ...]
 Found = tuple[int, int, int, int]  # a stretch, the start and end of some of its words, and their term
 
 # Every term is tried against every wrong word, which gives chance many tries. So a match must be closer,
